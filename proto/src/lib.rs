@@ -1,0 +1,44 @@
+//! The Turms wire protocol: its messages, their codec, status codes and TCP framing.
+//!
+//! Decoding is safe on network input and copies no text: strings and bytes are slices of the frame.
+//!
+//! ```
+//! use turms_proto::{CreateMessageRequest, Proto, RequestKind, TurmsRequest};
+//!
+//! let send = CreateMessageRequest { recipient_id: Some(2), text: Some("hi".into()), ..Default::default() };
+//! let request = TurmsRequest::new(1, RequestKind::CreateMessage(send));
+//! assert_eq!(TurmsRequest::decode(&request.to_bytes()), Ok(request));
+//! ```
+
+#[macro_use]
+mod declare;
+
+mod codec;
+mod field;
+pub mod framing;
+mod status;
+#[cfg(test)]
+mod tests;
+
+mod messages {
+    use std::collections::BTreeMap;
+
+    use bytes::Bytes;
+    use bytestring::ByteString;
+
+    include!(concat!(env!("OUT_DIR"), "/messages.rs"));
+}
+
+pub use bytestring::ByteString;
+pub use codec::{DecodeError, MAX_DEPTH, Proto};
+pub use messages::*;
+pub use status::{CloseStatus, Code};
+
+/// The `request_id` of the answer to a heartbeat that failed.
+pub const HEARTBEAT_FAILURE_ID: i64 = -100;
+
+impl TurmsRequest {
+    pub fn new(request_id: i64, kind: RequestKind) -> Self {
+        Self { request_id: Some(request_id), custom_attributes: Vec::new(), kind: Some(kind) }
+    }
+}
