@@ -1,1 +1,22 @@
+//! An instant-messaging server that speaks the Turms protocol. `docs/architecture.md` is the map.
+//!
+//! A module imports only from the groups below its own.
 
+pub mod app;
+pub mod cli;
+#[cfg(feature = "test-support")]
+pub mod testing;
+
+mod admin;
+mod gateway;
+
+mod service;
+
+mod cluster;
+pub mod store;
+
+mod transport;
+
+pub mod config;
+pub mod model;
+pub mod runtime;

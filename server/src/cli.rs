@@ -1,0 +1,90 @@
+//! The command line.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use async_signal::{Signal, Signals};
+use clap::{Args, Parser, Subcommand};
+use smol::stream::StreamExt;
+
+use crate::app::{Addresses, Server};
+use crate::config::{Loaded, Sources};
+use crate::runtime;
+
+/// An instant-messaging server that speaks the Turms protocol.
+#[derive(Parser)]
+#[command(name = "turms-server", version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the server (the default)
+    Serve(Options),
+}
+
+#[derive(Args)]
+struct Options {
+    /// A YAML file of settings. TURMS_* variables override it
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// The folder for stored data [default: data]
+    #[arg(long, value_name = "DIR")]
+    data_dir: Option<PathBuf>,
+    /// One setting, such as turms.gateway.tcp.port=11510. It overrides all else
+    #[arg(long, value_name = "PATH=VALUE")]
+    set: Vec<String>,
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let Command::Serve(options) = cli.command.unwrap_or(Command::Serve(cli.options));
+    tracing_subscriber::fmt().with_writer(io::stderr).with_target(false).log_internal_errors(false).init();
+    match serve(options) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            let _ = writeln!(io::stderr(), "error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn serve(options: Options) -> Result<()> {
+    let text = |word: std::ffi::OsString| word.into_string().ok();
+    let environment = std::env::vars_os().filter_map(|(name, value)| text(name).zip(text(value))).collect();
+    let Loaded { mut settings, ignored } =
+        Sources { file: options.config, environment, assignments: options.set }.load()?;
+    settings.data_dir = options.data_dir.unwrap_or(settings.data_dir);
+    if !ignored.is_empty() {
+        tracing::warn!("these settings have no effect: {}", Vec::from_iter(ignored).join(", "));
+    }
+    if let Err(error) = runtime::raise_open_file_limit() {
+        tracing::warn!("cannot raise the limit on open files: {error}");
+    }
+
+    let data_dir = settings.data_dir.clone();
+    let server = Server::start(settings, |password| {
+        say(format_args!("Root admin  turms, with the password {password} (shown only this once)"));
+    })?;
+    let mut signals = Signals::new([Signal::Term, Signal::Int])?;
+    let Addresses { tcp, websocket, admin } = server.addresses;
+    say(format_args!("Data        {}", data_dir.display()));
+    for (name, scheme, address) in
+        [("TCP", "", tcp), ("WebSocket", "ws://", websocket), ("Admin API", "http://", admin)]
+    {
+        address.inspect(|address| say(format_args!("{name:<11} {scheme}{address}")));
+    }
+    smol::future::block_on(signals.next());
+    Ok(())
+}
+
+/// Unlike `println!`, it survives a closed output.
+fn say(line: std::fmt::Arguments<'_>) {
+    let _ = writeln!(io::stdout(), "{line}");
+}

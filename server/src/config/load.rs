@@ -1,0 +1,264 @@
+//! Reading settings. The file comes first, then the environment, then the command line; the last one wins.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::{fmt, fs};
+
+use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, Visitor};
+
+use super::declare::{Entry, Node, join};
+use super::{Settings, names};
+
+/// A variable this few edits away from a setting is a slip. One further away is some other program's.
+const SLIP_DISTANCE: usize = 2;
+
+#[derive(Default)]
+pub struct Sources {
+    pub file: Option<PathBuf>,
+    /// Only the names that start with `TURMS_` count.
+    pub environment: Vec<(String, String)>,
+    /// Each is `PATH=VALUE`.
+    pub assignments: Vec<String>,
+}
+
+pub struct Loaded {
+    pub settings: Settings,
+    /// The names that were given, but that the server does not act on.
+    pub ignored: BTreeSet<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{place}: {problem}")]
+pub struct Error {
+    place: String,
+    problem: String,
+}
+
+impl Sources {
+    pub fn load(&self) -> Result<Loaded, Error> {
+        let mut settings = Settings::default();
+        let mut loader = Loader { entries: settings.entries(), ignored: BTreeSet::new() };
+        let at = |place: &dyn fmt::Display, problem| Error { place: place.to_string(), problem };
+        if let Some(file) = &self.file {
+            loader.read_file(file).map_err(|problem| at(&file.display(), problem))?;
+        }
+        for (name, text) in self.environment.iter().filter(|(name, _)| name.starts_with("TURMS_")) {
+            if loader.find(name).is_none() && loader.nearest(name).0 > SLIP_DISTANCE {
+                loader.ignored.insert(name.clone());
+            } else {
+                loader.set(name, text).map_err(|problem| at(name, problem))?;
+            }
+        }
+        for assignment in &self.assignments {
+            let pair = assignment.split_once('=').ok_or_else(|| format!("expected PATH=VALUE, got {assignment:?}"));
+            pair.and_then(|(name, text)| loader.set(name.trim(), text)).map_err(|problem| at(&"--set", problem))?;
+        }
+        let ignored = loader.ignored;
+        Ok(Loaded { settings, ignored })
+    }
+}
+
+struct Loader<'a> {
+    entries: Vec<Entry<'a>>,
+    ignored: BTreeSet<String>,
+}
+
+enum Known {
+    Ours(usize),
+    OnlyTurms(&'static str),
+}
+
+impl Loader<'_> {
+    fn find(&self, name: &str) -> Option<Known> {
+        let ours = self.entries.iter().position(|entry| names::same(name, &entry.path)).map(Known::Ours);
+        ours.or_else(|| names::turms_names().find(|path| names::same(name, path)).map(Known::OnlyTurms))
+    }
+
+    fn nearest(&self, name: &str) -> (usize, &str) {
+        let ours = self.entries.iter().map(|entry| entry.path.as_str());
+        names::nearest(name, ours.chain(names::turms_names().map(|path| -> &str { path })))
+    }
+
+    fn unknown(&self, name: &str) -> String {
+        format!("unknown setting {name:?}; the nearest is turms.{}", self.nearest(name).1)
+    }
+
+    fn set(&mut self, name: &str, text: &str) -> Result<(), String> {
+        match self.find(name).ok_or_else(|| self.unknown(name))? {
+            Known::Ours(index) => {
+                let Entry { path, value, .. } = &mut self.entries[index];
+                value.set(text).map_err(|expected| format!("turms.{path} must be {expected}"))
+            }
+            Known::OnlyTurms(path) if names::is_safe_to_ignore(path, text) => {
+                self.ignored.insert(format!("turms.{path}"));
+                Ok(())
+            }
+            Known::OnlyTurms(path) => Err(format!("turms.{path} is not supported, and is not safe to ignore")),
+        }
+    }
+
+    fn read_file(&mut self, file: &Path) -> Result<(), String> {
+        let text = fs::read_to_string(file).map_err(|error| error.to_string())?;
+        let mut options = serde_saphyr::Options::default();
+        // A snippet could show a password.
+        options.with_snippet = false;
+        let root = Section { loader: self, path: String::new() };
+        serde_saphyr::with_deserializer_from_str_with_options(&text, options, |yaml| root.deserialize(yaml))
+            .map_err(|error| error.to_string())
+    }
+}
+
+/// Walks the YAML by path. A setting is read as text, so that a password such as `007` stays as written.
+struct Section<'a, 'b> {
+    loader: &'a mut Loader<'b>,
+    path: String,
+}
+
+impl<'de> DeserializeSeed<'de> for Section<'_, '_> {
+    type Value = ();
+
+    fn deserialize<D: de::Deserializer<'de>>(self, yaml: D) -> Result<(), D::Error> {
+        let text = match self.loader.find(&self.path) {
+            Some(Known::Ours(_)) => de::Deserialize::deserialize(yaml)?,
+            Some(Known::OnlyTurms(_)) => match de::Deserialize::deserialize(yaml)? {
+                serde_json::Value::Null => None,
+                serde_json::Value::String(text) => Some(text),
+                other => Some(other.to_string()),
+            },
+            None if self.path.split('.').next() == Some("spring") => {
+                self.loader.ignored.insert(self.path);
+                return yaml.deserialize_ignored_any(IgnoredAny).map(drop);
+            }
+            None => return yaml.deserialize_any(self),
+        };
+        text.map_or(Ok(()), |text: String| self.loader.set(&self.path, &text).map_err(de::Error::custom))
+    }
+}
+
+impl Section<'_, '_> {
+    fn not_a_section<E: de::Error>(self) -> Result<(), E> {
+        Err(E::custom(match self.path.as_str() {
+            "" => "expected settings under `turms:`".to_owned(),
+            path => self.loader.unknown(path),
+        }))
+    }
+}
+
+macro_rules! refuse {
+    ($($visit:ident($type:ty)),*) => {$(
+        fn $visit<E: de::Error>(self, _: $type) -> Result<(), E> {
+            self.not_a_section()
+        }
+    )*};
+}
+
+impl<'de> Visitor<'de> for Section<'_, '_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a section of settings")
+    }
+
+    fn visit_map<M: MapAccess<'de>>(self, mut map: M) -> Result<(), M::Error> {
+        while let Some(key) = map.next_key::<String>()? {
+            map.next_value_seed(Section { loader: self.loader, path: join(&self.path, &key) })?;
+        }
+        Ok(())
+    }
+
+    fn visit_unit<E>(self) -> Result<(), E> {
+        Ok(())
+    }
+
+    fn visit_seq<S: de::SeqAccess<'de>>(self, _: S) -> Result<(), S::Error> {
+        self.not_a_section()
+    }
+
+    refuse!(visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64), visit_str(&str));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn load(yaml: &str, environment: &[(&str, &str)], assignments: &[&str]) -> Result<Loaded, String> {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, yaml).unwrap();
+        let sources = Sources {
+            file: Some(file.path().into()),
+            environment: environment.iter().map(|(name, text)| (name.to_string(), text.to_string())).collect(),
+            assignments: assignments.iter().map(|text| text.to_string()).collect(),
+        };
+        sources.load().map_err(|error| error.to_string())
+    }
+
+    fn problem(yaml: &str) -> String {
+        load(yaml, &[], &[]).err().unwrap()
+    }
+
+    #[test]
+    fn later_sources_win() {
+        let yaml = "turms:\n  gateway:\n    tcp: {port: 1, backlog: 1}\n    websocket: {port: 1}\n";
+        let environment = [("TURMS_GATEWAY_TCP_PORT", "2"), ("TURMS_GATEWAY_TCP_BACKLOG", "2"), ("PATH", "x")];
+        let gateway = load(yaml, &environment, &["turms.gateway.tcp.port=3"]).unwrap().settings.gateway;
+        assert_eq!((gateway.websocket.port, gateway.tcp.backlog.0, gateway.tcp.port), (1, 2, 3));
+    }
+
+    #[test]
+    fn a_file_reads_the_same_however_it_was_saved() {
+        let clean = "turms:\n  service:\n    message:\n      max-text-limit: 7\n      time-type: CLIENT_TIME\n";
+        for yaml in [
+            clean,
+            &format!("\u{feff}{clean}"),
+            &clean.replace('\n', "\r\n\r\n"),
+            &format!("---\n# comment\n{clean}  gateway:\n"),
+            &clean.replace("max-text-limit: 7", "maxTextLimit: '7'").replace("CLIENT_TIME", "client_time"),
+            "turms.service.message.max-text-limit: 7\nTURMS.service:\n  message.time-type: CLIENT_TIME",
+        ] {
+            let message = load(yaml, &[], &[]).unwrap().settings.message;
+            assert_eq!((message.max_text_limit, message.time_type), (7, crate::config::TimeType::Client), "{yaml}");
+        }
+        assert_eq!(load("# nothing\n", &[], &[]).unwrap().settings.message.max_text_limit, 500);
+    }
+
+    #[test]
+    fn text_that_looks_like_a_number_stays_as_written() {
+        for password in ["007", "1e3", "0x10", "true", "1.50"] {
+            let loaded = load(&format!("turms.security.password.initial-root-password: {password}"), &[], &[]);
+            assert_eq!(loaded.unwrap().settings.password.initial_root_password, password);
+        }
+    }
+
+    #[test]
+    fn mistakes_name_their_cause() {
+        assert!(problem("turms:\n  gateway:\n    tcp:\n      prot: 1").contains("nearest is turms.gateway.tcp.port"));
+        assert!(problem("gateway.tcp.port: 1").contains("nearest is turms.gateway.tcp.port"));
+        assert!(problem("turms.gateway.tcp.port: 70000").contains("port must be a whole number from 0 to 65535"));
+        assert!(problem("turms:\n  gateway: [\n").contains("line"));
+        assert!(problem("turms.gateway.tcp.port: 1\nturms.gateway.tcp.port: 2").contains("duplicate"));
+        assert!(problem("just text").contains("expected settings under `turms:`"));
+        assert!(load("", &[("TURMS_GATEWAY_TCP_PROT", "1")], &[]).err().unwrap().contains("nearest"));
+        assert!(load("", &[], &["turms.gateway.tcp.port"]).err().unwrap().contains("PATH=VALUE"));
+    }
+
+    #[test]
+    fn what_is_not_acted_on_is_named_or_refused() {
+        let yaml = "spring: {profiles: {active: prod}}\nturms.plugin.dir: x\nturms.gateway.tcp.ssl.enabled: false";
+        let ignored = load(yaml, &[("TURMS_HOME", "/")], &[]).unwrap().ignored;
+        assert_eq!(
+            Vec::from_iter(ignored),
+            ["TURMS_HOME", "spring", "turms.gateway.tcp.ssl.enabled", "turms.plugin.dir"]
+        );
+        assert!(problem("turms.gateway.tcp.ssl.enabled: true").contains("not safe to ignore"));
+        assert!(problem("turms.gateway.session.identity-access-management.type: JWT").contains("PASSWORD, NOOP"));
+    }
+
+    #[test]
+    fn only_our_own_sections_have_names_that_turms_lacks() {
+        let mut settings = Settings::default();
+        let paths = settings.entries().into_iter().map(|entry| entry.path);
+        let own: Vec<_> = paths.filter(|path| !names::turms_names().any(|name| name == path)).collect();
+        let expected = ["data-dir", "runtime.", "store.", "gateway.client-api.max-unsent-bytes"];
+        assert!(own.iter().all(|path| expected.iter().any(|start| path.starts_with(start))), "{own:?}");
+    }
+}

@@ -1,0 +1,41 @@
+//! Matching the names that people write against ours and Turms'.
+
+/// The settings of Turms, without the leading `turms.`.
+pub(super) fn turms_names() -> impl Iterator<Item = &'static str> {
+    include_str!("turms-names.txt").lines()
+}
+
+/// Turms settings whose neglect would leave a server more open than its operator believes: the end of the path,
+/// and the values under which nothing is neglected.
+const GUARDS: &[(&str, &[&str])] = &[
+    ("gateway.tcp.ssl.enabled", &["false"]),
+    ("gateway.websocket.ssl.enabled", &["false"]),
+    ("service.admin-api.http.ssl.enabled", &["false"]),
+    ("gateway.admin-api.http.ssl.enabled", &["false"]),
+    ("service.client-api.disabled-endpoints", &["", "[]"]),
+    ("service.message.message-retention-period-hours", &["0"]),
+    (".proxy-protocol-mode", &["optional", "disabled"]),
+    (".http-header-mode", &["optional", "disabled"]),
+];
+
+pub(super) fn is_safe_to_ignore(path: &str, value: &str) -> bool {
+    let mut guards = GUARDS.iter().filter(|(end, _)| path.ends_with(end));
+    guards.all(|(_, harmless)| harmless.iter().any(|harmless| harmless.eq_ignore_ascii_case(value.trim())))
+}
+
+/// The form in which names are compared. As in Turms, `max-size`, `maxSize` and `MAX_SIZE` are one name.
+fn letters(name: &str) -> impl Iterator<Item = u8> {
+    name.bytes().filter(|byte| !b"-_.".contains(byte)).map(|byte| byte.to_ascii_lowercase())
+}
+
+pub(super) fn same(written: &str, path: &str) -> bool {
+    letters(written).eq(letters("turms").chain(letters(path)))
+}
+
+/// The path that is closest to what was written, and the number of edits between them.
+pub(super) fn nearest<'a>(written: &str, paths: impl Iterator<Item = &'a str>) -> (usize, &'a str) {
+    let written: Vec<u8> = letters(written).take(200).collect();
+    let written = written.strip_prefix(b"turms").unwrap_or(&written);
+    let distance = |path| strsim::generic_damerau_levenshtein(written, &letters(path).collect::<Vec<_>>());
+    paths.map(|path| (distance(path), path)).min_by_key(|(distance, _)| *distance).unwrap_or_default()
+}

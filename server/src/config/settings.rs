@@ -1,0 +1,230 @@
+//! Every setting that the server acts on. `docs/settings.md` is generated from here.
+
+use std::net::{IpAddr, Ipv4Addr};
+use std::path::PathBuf;
+
+pub use super::declare::Within;
+use super::declare::{Entry, Node, Value, join};
+
+const KIB: usize = 1 << 10;
+const MIB: usize = 1 << 20;
+const GIB: usize = 1 << 30;
+
+type Count = Within<1, { i32::MAX as usize }>;
+
+sections! {
+    pub struct Settings {
+        /// The folder that holds all stored data.
+        data_dir: PathBuf = "data".into(),
+        runtime: Runtime,
+        /// Memory for cached records and index blocks.
+        [as "store.cache-size-bytes"] store_cache_bytes: Within<MIB, { 1024 * GIB }> = Within(32 * MIB),
+        gateway: Gateway,
+        [as "security.password"] password: Password,
+        [in "service"] admin_api: AdminApi,
+        [in "service"] user: User,
+        /// Whether a new group is active unless its creator says otherwise.
+        [in "service.group"] activate_group_when_created: bool = true,
+        [in "service"] message: Message,
+        [in "service.conversation"] read_receipt: ReadReceipt,
+        [in "service.notification"] message_created: MessageNotice,
+    }
+
+    pub struct Runtime {
+        /// Threads that serve connections. 0 means one for each core.
+        worker_threads: Within<0, 1024> = Within(0),
+        /// Threads for disk reads and password hashes. All but one may hash at a time, with 19 MiB each.
+        compute_threads: Within<2, 1024> = Within(2),
+    }
+
+    pub struct Gateway {
+        tcp: Listener = Listener { port: 11510, ..Listener::default() },
+        websocket: Listener = Listener { port: 10510, ..Listener::default() },
+        client_api: ClientApi,
+        session: Session,
+        simultaneous_login: SimultaneousLogin,
+        /// The `server_id` that clients get with their session.
+        [in "service-discovery"] identity: String,
+    }
+
+    pub struct Listener {
+        /// Whether to listen.
+        enabled: bool = true,
+        /// The address to listen on.
+        host: IpAddr = Ipv4Addr::UNSPECIFIED.into(),
+        /// The port. 0 takes a free one.
+        port: u16,
+        /// Connections that the kernel holds until they are accepted.
+        backlog: Count = Within(4096),
+        /// Time to log in. 0 or less means no limit.
+        [in "session"] establish_timeout_millis: i32 = 300_000,
+        /// Time for a client to hang up after its close status. Negative means no limit.
+        [in "session"] close_timeout_millis: i32 = 120_000,
+    }
+
+    pub struct ClientApi {
+        /// The largest request. A larger one ends the connection.
+        max_request_size_bytes: Within<1, { 64 * MIB }> = Within(16 * KIB),
+        /// How far a client may fall behind in reading before it is disconnected.
+        max_unsent_bytes: Within<KIB, GIB> = Within(4 * MIB),
+        /// Whether clients get the reason for codes 1200 to 1299.
+        return_reason_for_server_error: bool = false,
+    }
+
+    pub struct Session {
+        /// Time without a request or heartbeat that ends a session. 0 or less means no limit.
+        close_idle_session_after_seconds: i32 = 180,
+        /// Whether a login is preceded by its session id.
+        notify_clients_of_session_info_after_connected: bool = true,
+        /// If false, any user id but 0 logs in without a check.
+        [as "identity-access-management.enabled"] identity_enabled: bool = true,
+        /// How a login is checked; NOOP does not check it.
+        [as "identity-access-management.type"] identity: Identity = Identity::Password,
+    }
+
+    pub struct SimultaneousLogin {
+        /// Which device types of one user exclude each other.
+        strategy: LoginStrategy = LoginStrategy::EachType,
+        /// Who gives way in a conflict.
+        login_conflict_strategy: LoginConflict = LoginConflict::DisconnectLoggedIn,
+        /// Whether the device type UNKNOWN may log in.
+        allow_device_type_unknown_login: bool = true,
+        /// Whether the device type OTHERS may log in.
+        allow_device_type_others_login: bool = true,
+    }
+
+    pub struct Password {
+        /// The password of the admin `turms` in a new store. If empty, one is generated and printed once.
+        initial_root_password: String,
+        /// The hash for users' new passwords. Stored ones keep working after a change.
+        user_password_encoding_algorithm: HashAlgorithm = HashAlgorithm::Argon2id,
+        /// The hash for admins' new passwords.
+        admin_password_encoding_algorithm: HashAlgorithm = HashAlgorithm::Argon2id,
+    }
+
+    pub struct AdminApi {
+        /// Whether to serve the admin API.
+        enabled: bool = true,
+        /// The address to listen on.
+        [in "http"] host: IpAddr = Ipv4Addr::LOCALHOST.into(),
+        /// The port. 0 takes a free one.
+        [in "http"] port: u16 = 8510,
+        /// The largest request body.
+        [in "http"] max_request_body_size_bytes: Within<1, GIB> = Within(10 * MIB),
+        /// Time for a connection to send the head of its next request.
+        [in "http"] idle_timeout_millis: Count = Within(180_000),
+        /// Time for a request's body to arrive.
+        [in "http"] request_read_timeout_millis: Count = Within(180_000),
+        /// If false, every caller is the root admin.
+        use_authentication: bool = true,
+    }
+
+    pub struct User {
+        /// Whether a new user is active unless the admin says otherwise.
+        activate_user_when_added: bool = true,
+        /// Whether others see an invisible user as offline.
+        respond_offline_if_invisible: bool = true,
+        /// The shortest password. At -1 a new user's password must be given, but may be empty.
+        [in "info"] min_password_length: i32 = -1,
+        /// The longest password. Lengths count UTF-16 units, and a maximum of 0 or less means none.
+        [in "info"] max_password_length: i32 = 16,
+        /// The longest name.
+        [in "info"] max_name_length: i32 = 20,
+        /// The longest introduction.
+        [in "info"] max_intro_length: i32 = 100,
+        /// The longest reference to a profile picture.
+        [in "info"] max_profile_picture_length: i32 = 100,
+    }
+
+    pub struct Message {
+        /// The longest text, in UTF-16 units. 0 or less means no limit.
+        max_text_limit: i32 = 500,
+        /// The largest sum of a message's records. Negative means no limit.
+        max_records_size_bytes: i32 = 15_728_640,
+        /// Whose clock dates a message.
+        time_type: TimeType = TimeType::Server,
+        /// If false, messages are only relayed, and have no id.
+        persist_message: bool = true,
+        /// Whether records are stored. They are relayed either way.
+        persist_record: bool = true,
+        /// Whether `pre_message_id` is stored. It is relayed either way.
+        persist_pre_message_id: bool = false,
+        /// Whether the sender's address is stored. Clients never see it.
+        persist_sender_ip: bool = false,
+        /// Whether users may write to themselves.
+        allow_send_messages_to_oneself: bool = false,
+        /// If false, the recipient must have the sender as a contact.
+        allow_send_messages_to_stranger: bool = true,
+        /// Whether a send needs its recipient or group to be active.
+        check_if_target_active_and_not_deleted: bool = true,
+        /// Messages in the answer to a query that gives no count.
+        default_available_messages_number_without_total: Count = Within(1000),
+        /// The most messages in the answer to a query.
+        max_available_messages_number_without_total: Count = Within(1000),
+        /// Messages per conversation in the answer to a query with totals that gives no count.
+        default_available_messages_number_with_total: Count = Within(1),
+        /// The most messages in the answer to a query with totals.
+        max_available_messages_number_with_total: Count = Within(1000),
+        /// Whether a private query with `from_ids` also returns what the user sent.
+        use_conversation_id: bool = false,
+        /// Whether each group numbers its messages from 1.
+        [in "sequence-id"] use_sequence_id_for_group_conversation: bool = false,
+        /// Whether each pair of users numbers its messages from 1.
+        [in "sequence-id"] use_sequence_id_for_private_conversation: bool = false,
+    }
+
+    pub struct ReadReceipt {
+        /// Whether sending marks the conversation as read.
+        update_read_date_after_message_sent: bool = true,
+        /// Whether a query marks the conversations that it returns as read.
+        update_read_date_when_user_querying_message: bool = false,
+    }
+
+    pub struct MessageNotice {
+        /// Whether the recipients get a push.
+        notify_message_recipients: bool = true,
+        /// Whether the sender's other devices get a push.
+        notify_requester_other_online_sessions: bool = true,
+    }
+}
+
+choices! {
+    pub enum Identity {
+        Password = "PASSWORD",
+        Noop = "NOOP",
+    }
+
+    pub enum LoginStrategy {
+        EachType = "ALLOW_ONE_DEVICE_OF_EACH_DEVICE_TYPE_ONLINE",
+        OneForAll = "ALLOW_ONE_DEVICE_FOR_ALL_DEVICE_TYPES_ONLINE",
+        DesktopAndMobile = "ALLOW_ONE_DEVICE_OF_DESKTOP_AND_ONE_DEVICE_OF_MOBILE_ONLINE",
+        DesktopOrBrowserAndMobile = "ALLOW_ONE_DEVICE_OF_DESKTOP_OR_BROWSER_AND_ONE_DEVICE_OF_MOBILE_ONLINE",
+        DesktopAndBrowserAndMobile = "ALLOW_ONE_DEVICE_OF_DESKTOP_AND_ONE_DEVICE_OF_BROWSER_AND_ONE_DEVICE_OF_MOBILE_ONLINE",
+        DesktopOrMobile = "ALLOW_ONE_DEVICE_OF_DESKTOP_OR_MOBILE_ONLINE",
+        DesktopOrBrowserOrMobile = "ALLOW_ONE_DEVICE_OF_DESKTOP_OR_BROWSER_OR_MOBILE_ONLINE",
+    }
+
+    pub enum LoginConflict {
+        DisconnectLoggedIn = "DISCONNECT_LOGGED_IN_DEVICES",
+        DisconnectLoggingIn = "DISCONNECT_LOGGING_IN_DEVICE",
+    }
+
+    pub enum HashAlgorithm {
+        Argon2id = "ARGON2ID",
+        Bcrypt = "BCRYPT",
+        SaltedSha256 = "SALTED_SHA256",
+        Noop = "NOOP",
+    }
+
+    pub enum TimeType {
+        Server = "LOCAL_SERVER_TIME",
+        Client = "CLIENT_TIME",
+    }
+}
+
+impl Session {
+    /// Whether users must have a record and give its password.
+    pub fn checks_passwords(&self) -> bool {
+        self.identity_enabled && self.identity == Identity::Password
+    }
+}

@@ -1,0 +1,136 @@
+//! The phases of a connection, and what moves it from one to the next.
+
+use std::net::TcpStream;
+use std::time::Duration;
+
+use turms_proto::{CloseStatus, Code, Data, DataKind, DeviceType, TurmsNotification, UserSession};
+
+use super::Mail;
+use super::connection::{Connection, Phase};
+use super::dispatch::Asker;
+use super::worker::Worker;
+use crate::cluster::Seat;
+use crate::runtime::Key;
+use crate::service::{Admission, Refusal, Result};
+
+/// How long a peer has to read our last bytes and close its side.
+const HANG_UP_GRACE: Duration = Duration::from_secs(2);
+
+impl Worker<'_> {
+    pub(super) fn welcome(&mut self, stream: TcpStream, connection: Connection) {
+        match self.reactor.add(stream, connection) {
+            Ok(key) => self.restart_timer(key),
+            Err(error) => tracing::warn!("cannot watch a new connection: {error}"),
+        }
+    }
+
+    /// Ends a login.
+    pub(super) fn open(&mut self, asker: Asker, admission: Result<Admission>) {
+        let key = asker.key;
+        match self.reactor.state(key).map(|connection| connection.phase) {
+            Some(Phase::Anonymous) => {}
+            Some(Phase::Closing) => {
+                return self.refuse(asker, Refusal::new(Code::LOGIN_TIMEOUT, "the login came too late"));
+            }
+            _ => return,
+        }
+        let seated = admission.and_then(|it| Ok((self.service.seat(&it, self.seat(key, it.device))?, it)));
+        let (displaced, Admission { user, device, session_id, .. }) = match seated {
+            Ok(seated) => seated,
+            Err(refusal) => return self.refuse(asker, refusal),
+        };
+        for seat in displaced {
+            let close = Mail::Close(seat.key, CloseStatus::DISCONNECTED_BY_OTHER_DEVICE);
+            self.mailboxes[usize::from(seat.worker)].post(close, 0);
+        }
+        self.enter(key, Phase::Open { user, device });
+        if self.settings.session.notify_clients_of_session_info_after_connected {
+            let (session_id, server_id) = (session_id.to_string().into(), self.settings.identity.as_str().into());
+            let info = DataKind::UserSession(UserSession { session_id, server_id, ..Default::default() });
+            self.notify(key, TurmsNotification { data: Some(Data { kind: Some(info) }), ..Default::default() });
+        }
+        self.answer(asker, Code::OK, None);
+    }
+
+    pub(super) fn log_out(&mut self, key: Key) {
+        if self.reactor.state(key).is_some_and(|connection| connection.is_open()) {
+            self.close(key, CloseStatus::DISCONNECTED_BY_CLIENT, None);
+        }
+    }
+
+    /// Ends the session, tells the client why, and leaves it some time to hang up.
+    pub(super) fn close(&mut self, key: Key, status: CloseStatus, cause: Option<Refusal>) {
+        if self.reactor.state(key).is_some_and(|it| it.is_open() || it.phase == Phase::Anonymous) {
+            let cause = cause.map(|cause| self.explain(cause)).unwrap_or_default();
+            self.notify(key, TurmsNotification { close_status: Some(status.0), ..cause });
+            self.enter(key, Phase::Closing);
+        }
+    }
+
+    /// Ends the session and our side of the stream.
+    pub(super) fn hang_up(&mut self, key: Key, last_words: &[u8]) {
+        self.enter(key, Phase::HungUp);
+        self.reactor.finish(key, last_words);
+    }
+
+    /// Ends the session and closes the socket, with nothing more said.
+    pub(super) fn disconnect(&mut self, key: Key) {
+        if let Some(connection) = self.reactor.remove(key) {
+            self.leave(key, connection.phase);
+        }
+    }
+
+    fn enter(&mut self, key: Key, phase: Phase) {
+        if let Some(connection) = self.reactor.state(key) {
+            let before = std::mem::replace(&mut connection.phase, phase);
+            self.leave(key, before);
+            self.restart_timer(key);
+        }
+    }
+
+    fn leave(&self, key: Key, phase: Phase) {
+        if let Phase::Open { user, device } = phase {
+            self.service.presence.leave(user, self.seat(key, device));
+        }
+    }
+
+    fn seat(&self, key: Key, device: DeviceType) -> Seat {
+        Seat { worker: self.index, key, device }
+    }
+
+    /// Gives the connection the whole time that its phase allows.
+    #[inline]
+    pub(super) fn restart_timer(&mut self, key: Key) {
+        let Some(connection) = self.reactor.state(key) else { return };
+        let at_least = |least: u64, limit: i32| u64::try_from(limit).ok().filter(|limit| *limit >= least);
+        let listener = connection.listener(self.settings);
+        let limit = match connection.phase {
+            Phase::Anonymous => at_least(1, listener.establish_timeout_millis).map(Duration::from_millis),
+            Phase::Open { .. } => {
+                at_least(1, self.settings.session.close_idle_session_after_seconds).map(Duration::from_secs)
+            }
+            Phase::Closing => at_least(0, listener.close_timeout_millis).map(Duration::from_millis),
+            Phase::HungUp => Some(HANG_UP_GRACE),
+        };
+        self.wheel.set(&mut connection.timer, key, limit);
+    }
+
+    pub(super) fn expire_timers(&mut self) {
+        while let Some(key) = self.wheel.pop() {
+            let Some(connection) = self.reactor.state(key) else { continue };
+            if !self.wheel.has_expired(&mut connection.timer, key) {
+                continue;
+            }
+            match connection.phase {
+                Phase::Anonymous if !connection.transport.carries_payloads() => self.disconnect(key),
+                Phase::Anonymous => self.close(key, CloseStatus::LOGIN_TIMEOUT, None),
+                Phase::Open { .. } => self.close(key, CloseStatus::HEARTBEAT_TIMEOUT, None),
+                Phase::Closing => {
+                    let goodbye = connection.transport.goodbye();
+                    self.hang_up(key, &goodbye);
+                }
+                Phase::HungUp => self.disconnect(key),
+            }
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! A worker's loop. Each turn takes in what is ready, and then writes to each connection at most once.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Instant;
+
+use turms_proto::CloseStatus;
+
+use super::connection::Connection;
+use super::dispatch::Finished;
+use super::sends::Sends;
+use super::{Mail, RETRY_WHEN_FULL, Shared};
+use crate::config;
+use crate::model::{Millis, now};
+use crate::runtime::{Alarm, Key, Mailbox, Parcel, Pool, Reactor, Tasks, Wheel};
+use crate::service::Service;
+
+/// With this much to write, the worker writes before it takes in more.
+const MAX_UNFLUSHED_BYTES: usize = 4 << 20;
+
+pub(super) struct Worker<'a> {
+    pub index: u16,
+    pub service: &'a Service,
+    pub settings: &'a config::Gateway,
+    pub mailboxes: &'a [Mailbox<Mail>],
+    pub reactor: Reactor<Connection>,
+    pub pool: Pool,
+    pub wheel: Wheel<Key>,
+    pub tasks: Tasks<'a, Finished>,
+    pub sends: Sends<'a>,
+    /// This turn's pushes for each of the other workers.
+    pub parcels: Vec<Parcel>,
+    /// Connections that are not read until there is room again, longest waiting first.
+    pub stalled: VecDeque<Key>,
+    /// The time of this turn.
+    pub now: Millis,
+    is_stopping: bool,
+}
+
+impl<'a> Worker<'a> {
+    pub(super) fn new(index: u16, shared: &'a Shared, alarm: Arc<Alarm>) -> Self {
+        let (service, settings) = (&*shared.service, &shared.service.settings.gateway);
+        Self {
+            index,
+            service,
+            settings,
+            mailboxes: &shared.mailboxes,
+            reactor: Reactor::new(alarm.clone(), settings.client_api.max_unsent_bytes.0),
+            pool: Pool::default(),
+            wheel: Wheel::new(Instant::now()),
+            tasks: Tasks::new(alarm.clone()),
+            sends: Sends::new(service, alarm.into()),
+            parcels: shared.mailboxes.iter().map(|_| Parcel::default()).collect(),
+            stalled: VecDeque::new(),
+            now: now(),
+            is_stopping: false,
+        }
+    }
+
+    pub(super) fn run(mut self) {
+        let mut ready = Vec::new();
+        while !(self.is_stopping && self.sends.is_idle()) {
+            let deadline =
+                if self.stalled.is_empty() { self.wheel.next_tick() } else { Instant::now() + RETRY_WHEN_FULL };
+            self.reactor.wait(deadline, &mut ready).expect("the poller is valid, and retries interruptions");
+            self.now = now();
+            let has_ticked = self.wheel.advance(Instant::now());
+
+            self.read_mail();
+            self.finish_sends();
+            for finished in self.tasks.run() {
+                self.finish(finished);
+            }
+            self.resume_stalled();
+            for readiness in ready.drain(..) {
+                self.on_ready(readiness);
+            }
+            self.expire_timers();
+            self.sends.submit();
+            self.post_parcels();
+            self.flush();
+            if has_ticked {
+                self.pool.trim();
+                self.reactor.trim();
+            }
+        }
+        for key in self.reactor.keys() {
+            self.close(key, CloseStatus::SERVER_CLOSED, None);
+        }
+        self.flush();
+    }
+
+    /// Whether every stage after reading can take more.
+    pub(super) fn has_room(&mut self) -> bool {
+        !self.is_stopping
+            && !self.sends.is_full()
+            && self.reactor.unflushed().1 < MAX_UNFLUSHED_BYTES
+            && !self.mailboxes.iter().any(Mailbox::is_full)
+            && self.pool.make_room()
+    }
+
+    fn read_mail(&mut self) {
+        for mail in self.mailboxes[usize::from(self.index)].take() {
+            match mail {
+                Mail::Connection(stream, address, transport) => {
+                    self.welcome(stream, Connection::new(transport, address))
+                }
+                Mail::Pushes(parcel) => {
+                    for (bytes, keys) in parcel.items() {
+                        let payload = self.reactor.payload(|out| out.extend_from_slice(bytes));
+                        keys.iter().for_each(|key| self.reactor.send_if(*key, payload, Connection::is_open));
+                    }
+                }
+                Mail::Close(key, status) => self.close(key, status, None),
+                Mail::Stop => self.is_stopping = true,
+            }
+        }
+    }
+
+    fn post_parcels(&mut self) {
+        for (parcel, mailbox) in self.parcels.iter_mut().zip(self.mailboxes) {
+            if let size @ 1.. = parcel.size() {
+                mailbox.post(Mail::Pushes(std::mem::take(parcel)), size);
+            }
+        }
+    }
+
+    pub(super) fn flush_if_large(&mut self) {
+        if self.reactor.unflushed().1 >= MAX_UNFLUSHED_BYTES {
+            self.flush();
+        }
+    }
+
+    fn flush(&mut self) {
+        for key in self.reactor.flush() {
+            self.disconnect(key);
+        }
+    }
+}

@@ -1,0 +1,289 @@
+//! One worker's sockets and their poller. An idle connection is one slab entry: no task, buffer or timer.
+//!
+//! The poller is level-triggered. `polling` does not ask for `EPOLLRDHUP`, so by edges a hang-up that arrives with
+//! data shows only on a second read, and that read costs more than the kernel's second look.
+
+use std::io::{self, ErrorKind, Read, Write};
+use std::net::{Shutdown, TcpStream};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU8, Ordering::SeqCst};
+use std::task::Wake;
+use std::time::Instant;
+
+use bytes::{Buf, BytesMut};
+use polling::{Event, Events, PollMode, Poller};
+use slab::Slab;
+
+use super::outbox::{Outbox, Payload, Queue};
+
+/// A connection of one worker. The key of a closed connection finds nothing, even once its place is reused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Key {
+    index: u32,
+    generation: u32,
+}
+
+/// The state of a connection, as far as the reactor needs it.
+pub trait Framing {
+    fn frame(&self, payload: &[u8], out: &mut Vec<u8>);
+}
+
+#[derive(Clone, Copy)]
+pub struct Readiness {
+    pub key: Key,
+    pub is_readable: bool,
+    pub is_writable: bool,
+    /// Nothing can be written any more. The poller says so even of a connection that is not being read.
+    pub is_broken: bool,
+}
+
+/// Wakes a worker from any thread. It costs a system call only if the worker is asleep.
+pub struct Alarm {
+    poller: Poller,
+    state: AtomicU8,
+}
+
+const AWAKE: u8 = 0;
+const ASLEEP: u8 = 1;
+const RUNG: u8 = 2;
+
+impl Alarm {
+    pub fn new() -> io::Result<Arc<Self>> {
+        Ok(Arc::new(Self { poller: Poller::new()?, state: AtomicU8::new(AWAKE) }))
+    }
+
+    pub fn ring(&self) {
+        if self.state.swap(RUNG, SeqCst) == ASLEEP {
+            // If this fails, the worker still wakes for its next tick.
+            let _ = self.poller.notify();
+        }
+    }
+}
+
+impl Wake for Alarm {
+    fn wake(self: Arc<Self>) {
+        self.ring();
+    }
+}
+
+struct Socket<S> {
+    stream: TcpStream,
+    generation: u32,
+    is_reading: bool,
+    /// Whether to shut the writing side once all is sent.
+    is_finishing: bool,
+    queue: Queue,
+    backlog: Option<Box<Backlog>>,
+    state: S,
+}
+
+/// What the kernel would not take yet.
+struct Backlog {
+    bytes: BytesMut,
+    /// The first write that did not fit, plus the allowance. So one large answer never counts as falling behind.
+    limit: usize,
+}
+
+pub struct Reactor<S> {
+    alarm: Arc<Alarm>,
+    events: Events,
+    sockets: Slab<Socket<S>>,
+    last_generation: u32,
+    outbox: Outbox,
+    /// One connection's frames, joined for a single write.
+    gathered: Vec<u8>,
+    max_unsent_bytes: usize,
+}
+
+impl<S: Framing> Reactor<S> {
+    pub fn new(alarm: Arc<Alarm>, max_unsent_bytes: usize) -> Self {
+        let (events, sockets, outbox) = (Events::new(), Slab::new(), Outbox::default());
+        Self { alarm, events, sockets, last_generation: 0, outbox, gathered: Vec::new(), max_unsent_bytes }
+    }
+
+    /// `stream` must be non-blocking.
+    pub fn add(&mut self, stream: TcpStream, state: S) -> io::Result<Key> {
+        let place = self.sockets.vacant_entry();
+        self.last_generation = self.last_generation.wrapping_add(1);
+        let key = Key { index: place.key() as u32, generation: self.last_generation };
+        #[expect(unsafe_code)]
+        // SAFETY: this is `epoll_ctl`. The stream must leave the poller before it closes, which `remove` and `drop` do.
+        unsafe { self.alarm.poller.add_with_mode(&stream, Event::readable(place.key()), PollMode::Level) }?;
+        let (generation, queue) = (key.generation, Queue::EMPTY);
+        place.insert(Socket { stream, generation, is_reading: true, is_finishing: false, queue, backlog: None, state });
+        Ok(key)
+    }
+
+    #[inline]
+    pub fn state(&mut self, key: Key) -> Option<&mut S> {
+        find(&mut self.sockets, key).map(|socket| &mut socket.state)
+    }
+
+    pub fn keys(&self) -> Vec<Key> {
+        self.sockets.iter().map(|(index, socket)| Key { index: index as u32, generation: socket.generation }).collect()
+    }
+
+    /// Sleeps until a socket is ready, the alarm rings or the deadline comes.
+    pub fn wait(&mut self, deadline: Instant, ready: &mut Vec<Readiness>) -> io::Result<()> {
+        self.events.clear();
+        let has_rung = self.alarm.state.swap(ASLEEP, SeqCst) == RUNG;
+        let waited =
+            self.alarm.poller.wait_deadline(&mut self.events, if has_rung { Instant::now() } else { deadline });
+        self.alarm.state.swap(AWAKE, SeqCst);
+        ready.extend(self.events.iter().filter_map(|event| {
+            let key = Key { index: event.key as u32, generation: self.sockets.get(event.key)?.generation };
+            let is_broken = event.is_interrupt() || event.is_err() == Some(true);
+            Some(Readiness { key, is_readable: event.readable, is_writable: event.writable, is_broken })
+        }));
+        waited.map(drop)
+    }
+
+    pub fn read(&mut self, key: Key, room: &mut [u8]) -> io::Result<usize> {
+        find(&mut self.sockets, key).ok_or(ErrorKind::NotConnected)?.stream.read(room)
+    }
+
+    /// While a socket is not read, TCP slows its sender down.
+    pub fn set_reading(&mut self, key: Key, is_reading: bool) -> io::Result<()> {
+        match find(&mut self.sockets, key) {
+            Some(socket) if socket.is_reading != is_reading => {
+                socket.is_reading = is_reading;
+                socket.declare_interest(key, &self.alarm.poller)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether the peer has yet to take what was written to it.
+    pub fn is_behind(&mut self, key: Key) -> bool {
+        find(&mut self.sockets, key).is_some_and(|socket| socket.backlog.is_some())
+    }
+
+    #[inline]
+    pub fn payload(&mut self, write: impl FnOnce(&mut Vec<u8>)) -> Payload {
+        self.outbox.add(write)
+    }
+
+    pub fn bytes(&self, payload: Payload) -> &[u8] {
+        self.outbox.bytes(payload)
+    }
+
+    /// Queues the payload for the next flush, if the connection is there and `is_wanted` by its state.
+    #[inline]
+    pub fn send_if(&mut self, key: Key, payload: Payload, is_wanted: impl FnOnce(&S) -> bool) {
+        if let Some(socket) = find(&mut self.sockets, key).filter(|socket| is_wanted(&socket.state)) {
+            self.outbox.enqueue(key, &mut socket.queue, payload);
+        }
+    }
+
+    /// Sends `last_words` unframed, and then the end of the stream.
+    pub fn finish(&mut self, key: Key, last_words: &[u8]) {
+        let payload = self.payload(|out| out.extend_from_slice(last_words)).raw();
+        if let Some(socket) = find(&mut self.sockets, key) {
+            socket.is_finishing = true;
+            self.outbox.enqueue(key, &mut socket.queue, payload);
+        }
+    }
+
+    /// The connections that the next flush writes to, and the memory that it frees.
+    pub fn unflushed(&self) -> (usize, usize) {
+        (self.outbox.waiting.len(), self.outbox.size())
+    }
+
+    /// Makes one write to each connection with queued payloads. Returns those that failed or fell too far behind.
+    pub fn flush(&mut self) -> Vec<Key> {
+        let mut failed = Vec::new();
+        for &key in &self.outbox.waiting {
+            let Some(socket) = find(&mut self.sockets, key) else { continue };
+            self.gathered.clear();
+            for payload in self.outbox.payloads(std::mem::replace(&mut socket.queue, Queue::EMPTY)) {
+                if payload.is_raw {
+                    self.gathered.extend_from_slice(self.outbox.bytes(payload));
+                } else {
+                    socket.state.frame(self.outbox.bytes(payload), &mut self.gathered);
+                }
+            }
+            if socket.write(key, &self.gathered, self.max_unsent_bytes, &self.alarm.poller).is_err() {
+                failed.push(key);
+            }
+        }
+        self.outbox.clear();
+        failed
+    }
+
+    /// Goes on writing to a socket that has become writable.
+    pub fn write_backlog(&mut self, key: Key) -> io::Result<()> {
+        let Some(socket) = find(&mut self.sockets, key) else { return Ok(()) };
+        let Some(backlog) = &mut socket.backlog else { return Ok(()) };
+        backlog.bytes.advance(write_some(&socket.stream, &backlog.bytes)?);
+        if !backlog.bytes.is_empty() {
+            return Ok(());
+        }
+        socket.backlog = None;
+        socket.declare_interest(key, &self.alarm.poller)?;
+        socket.finish_if_due()
+    }
+
+    /// Gives back what a burst has left allocated.
+    pub fn trim(&mut self) {
+        self.outbox.trim();
+        self.gathered = Vec::new();
+    }
+}
+
+impl<S> Reactor<S> {
+    /// Closes the connection at once.
+    pub fn remove(&mut self, key: Key) -> Option<S> {
+        find(&mut self.sockets, key)?;
+        let socket = self.sockets.remove(key.index as usize);
+        // It fails only for a socket that is not registered.
+        let _ = self.alarm.poller.delete(&socket.stream);
+        Some(socket.state)
+    }
+}
+
+impl<S> Drop for Reactor<S> {
+    fn drop(&mut self) {
+        for socket in self.sockets.drain() {
+            let _ = self.alarm.poller.delete(&socket.stream);
+        }
+    }
+}
+
+#[inline]
+fn find<S>(sockets: &mut Slab<Socket<S>>, key: Key) -> Option<&mut Socket<S>> {
+    sockets.get_mut(key.index as usize).filter(|socket| socket.generation == key.generation)
+}
+
+fn write_some(mut stream: &TcpStream, bytes: &[u8]) -> io::Result<usize> {
+    match stream.write(bytes) {
+        Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => Ok(0),
+        written => written,
+    }
+}
+
+impl<S> Socket<S> {
+    fn write(&mut self, key: Key, bytes: &[u8], max_unsent_bytes: usize, poller: &Poller) -> io::Result<()> {
+        if let Some(backlog) = &mut self.backlog {
+            if backlog.bytes.len() > backlog.limit {
+                return Err(ErrorKind::QuotaExceeded.into());
+            }
+            backlog.bytes.extend_from_slice(bytes);
+            return Ok(());
+        }
+        let rest = &bytes[write_some(&self.stream, bytes)?..];
+        if rest.is_empty() {
+            return self.finish_if_due();
+        }
+        self.backlog = Some(Box::new(Backlog { bytes: rest.into(), limit: rest.len() + max_unsent_bytes }));
+        self.declare_interest(key, poller)
+    }
+
+    fn finish_if_due(&self) -> io::Result<()> {
+        if self.is_finishing && self.queue.is_empty() { self.stream.shutdown(Shutdown::Write) } else { Ok(()) }
+    }
+
+    fn declare_interest(&self, key: Key, poller: &Poller) -> io::Result<()> {
+        let interest = Event::new(key.index as usize, self.is_reading, self.backlog.is_some());
+        poller.modify_with_mode(&self.stream, interest, PollMode::Level)
+    }
+}

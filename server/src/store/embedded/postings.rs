@@ -1,0 +1,115 @@
+//! Postings, the entries of every message index. They are stored in runs, since a key for each would cost more
+//! than all the rest of a send.
+
+use fjall::Slice;
+
+use crate::model::{Millis, Party};
+use crate::store::record::encode;
+use crate::store::{Error, Position, Result};
+
+/// A reader decodes a whole run to use any of it.
+pub(super) const RUN_LENGTH: usize = 256;
+
+/// Who a message was to the owner of the index, and what it is. A message to oneself is both sent and received.
+pub(super) mod flag {
+    pub const SENT: u8 = 1;
+    pub const RECEIVED: u8 = 2;
+    pub const SYSTEM: u8 = 4;
+    pub const MARKS_READ: u8 = 8;
+    pub(super) const PEER_IS_GROUP: u8 = 16;
+    pub(super) const BITS: u32 = 5;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Posting {
+    pub position: Position,
+    /// Never after `position.time`.
+    pub delivery_date: Millis,
+    /// In a user's index the other side; in a group's, the sender.
+    pub peer: Party,
+    pub flags: u8,
+}
+
+impl Posting {
+    pub(super) fn is(&self, flag: u8) -> bool {
+        self.flags & flag != 0
+    }
+}
+
+/// A posting as steps from the one before: offset, time with flags, peer, and how far its date lies back.
+type Steps = (u64, u64, i64, u64);
+
+#[derive(Clone)]
+pub(super) struct Run {
+    pub last: Position,
+    pub bytes: Slice,
+}
+
+/// Takes postings in the order of their positions.
+#[derive(Default)]
+pub(super) struct RunWriter {
+    bytes: Vec<u8>,
+    last: Position,
+    last_peer: i64,
+    count: usize,
+}
+
+impl RunWriter {
+    /// Returns the bytes that it added.
+    #[inline]
+    pub(super) fn push(&mut self, posting: &Posting) -> usize {
+        let Posting { position, delivery_date, peer, flags } = *posting;
+        let flags = flags | if matches!(peer, Party::Group(_)) { flag::PEER_IS_GROUP } else { 0 };
+        let steps: Steps = (
+            position.offset - self.last.offset,
+            position.time.abs_diff(self.last.time) << flag::BITS | u64::from(flags),
+            peer.id().wrapping_sub(self.last_peer),
+            position.time.abs_diff(delivery_date),
+        );
+        let before = self.bytes.len();
+        encode(&steps, &mut self.bytes);
+        (self.last, self.last_peer, self.count) = (position, peer.id(), self.count + 1);
+        self.bytes.len() - before
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.count
+    }
+
+    pub(super) fn run(&self) -> Run {
+        Run { last: self.last, bytes: self.bytes[..].into() }
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.bytes.clear();
+        *self = Self { bytes: std::mem::take(&mut self.bytes), ..Self::default() };
+    }
+}
+
+pub(super) fn encode_run(postings: &[Posting]) -> Run {
+    let mut writer = RunWriter::default();
+    for posting in postings {
+        writer.push(posting);
+    }
+    writer.run()
+}
+
+pub(super) fn decode_run(mut bytes: &[u8]) -> Result<Vec<Posting>> {
+    let (mut postings, mut position, mut peer_id) = (Vec::with_capacity(bytes.len() / 5), Position::default(), 0_i64);
+    while !bytes.is_empty() {
+        let (offset, time_and_flags, peer, lag): Steps;
+        ((offset, time_and_flags, peer, lag), bytes) =
+            postcard::take_from_bytes(bytes).map_err(|_| Error::Damaged("a message index is unreadable".into()))?;
+        let flags = time_and_flags as u8 & ((1 << flag::BITS) - 1);
+        position.offset = position.offset.wrapping_add(offset);
+        position.time = position.time.wrapping_add_unsigned(time_and_flags >> flag::BITS);
+        peer_id = peer_id.wrapping_add(peer);
+        postings.push(Posting {
+            position,
+            delivery_date: position.time.wrapping_sub_unsigned(lag),
+            peer: if flags & flag::PEER_IS_GROUP == 0 { Party::User(peer_id) } else { Party::Group(peer_id) },
+            flags: flags & !flag::PEER_IS_GROUP,
+        });
+    }
+    Ok(postings)
+}

@@ -1,0 +1,70 @@
+//! When checkpoints run: one at a time, on the compute pool, and ahead of the writer's needs.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use smol::Task;
+
+use super::reader::Reader;
+use super::tail::Tail;
+use super::{Limits, checkpoint};
+use crate::runtime::Compute;
+use crate::store::{Error, Result};
+
+const RETRY_AFTER: Duration = Duration::from_secs(1);
+
+pub(super) struct Checkpoints {
+    reader: Arc<Reader>,
+    limits: Limits,
+    compute: Compute,
+    running: Option<Task<Result>>,
+    /// Why the frozen tail is still there, and when to try again.
+    failure: Option<(Error, Instant)>,
+}
+
+impl Checkpoints {
+    pub(super) fn new(reader: Arc<Reader>, limits: Limits, compute: Compute) -> Self {
+        Self { reader, limits, compute, running: None, failure: None }
+    }
+
+    /// Starts one if it is due. At twice that size it waits for the one before, and fails if that did.
+    pub(super) fn keep_up(&mut self) -> Result {
+        let is_full = self.reader.tails.read().live.is_over(2, &self.limits);
+        if is_full || self.running.as_ref().is_some_and(Task::is_finished) {
+            self.wait();
+        }
+        match &self.failure {
+            Some((error, retry_at)) => {
+                let error = error.clone();
+                if self.running.is_none() && Instant::now() >= *retry_at {
+                    self.start();
+                }
+                return if is_full { Err(error) } else { Ok(()) };
+            }
+            None if self.running.is_none() && self.reader.tails.read().live.is_over(1, &self.limits) => self.start(),
+            None => {}
+        }
+        Ok(())
+    }
+
+    fn start(&mut self) {
+        let tails = &mut *self.reader.tails.write();
+        let next = Tail::after(tails.live.progress);
+        let tail = tails.frozen.get_or_insert_with(|| Arc::new(std::mem::replace(&mut tails.live, next))).clone();
+        let (reader, limits) = (self.reader.clone(), self.limits);
+        self.running = Some(self.compute.spawn(move || {
+            checkpoint::write(&reader.tables, &tail, &limits)?;
+            reader.tails.write().frozen = None;
+            Ok(())
+        }));
+    }
+
+    pub(super) fn wait(&mut self) {
+        let Some(running) = self.running.take() else { return };
+        let error = smol::future::block_on(running).err();
+        if let (Some(error), None) = (&error, &self.failure) {
+            tracing::error!("a checkpoint failed, and will be tried again: {error}");
+        }
+        self.failure = error.map(|error| (error, Instant::now() + RETRY_AFTER));
+    }
+}

@@ -1,0 +1,118 @@
+//! The index, in memory, of what was logged since a checkpoint. Commits and the replay at start both fill it.
+
+use std::collections::BTreeMap;
+
+use super::Limits;
+use super::change::Change;
+use super::entry::Block;
+use super::postings::{Posting, RUN_LENGTH, Run, RunWriter, flag};
+use super::tables::{Progress, Value};
+use crate::model::{Map, MessageHead, MessageId, Party, id};
+use crate::store::Position;
+use crate::store::record::Key;
+
+/// Every message starts within this many bytes after a signpost.
+pub(super) const SIGNPOST_BYTES: u64 = 8 << 10;
+
+const MAX_FEED_BYTES: usize = 12 << 20;
+/// Small, so that a server which has only been given its users stays small.
+const MAX_RECORD_BYTES: usize = 512 << 10;
+/// What a map spends on an entry, at its usual load.
+const ENTRY_BYTES: usize = 128;
+
+#[derive(Default)]
+pub(super) struct Tail {
+    /// The offset from which on the tables know nothing.
+    pub start: u64,
+    pub progress: Progress,
+    /// `None` hides what the tables have.
+    pub records: BTreeMap<Key, Option<Value>>,
+    pub feeds: Map<Party, Feed>,
+    /// Message ids with their offsets, both ascending.
+    pub signposts: Vec<(MessageId, u64)>,
+    record_bytes: usize,
+    feed_bytes: usize,
+}
+
+/// The postings of one user or group, in the order of storing.
+#[derive(Default)]
+pub(super) struct Feed {
+    full: Vec<Run>,
+    /// Never empty.
+    open: RunWriter,
+}
+
+impl Feed {
+    pub(super) fn runs(&self) -> impl Iterator<Item = Run> {
+        self.full.iter().cloned().chain([self.open.run()])
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.full.len() * RUN_LENGTH + self.open.count()
+    }
+}
+
+impl Tail {
+    pub(super) fn after(progress: Progress) -> Self {
+        Self { start: progress.end, progress, ..Self::default() }
+    }
+
+    /// Whether it is `times` the size at which a checkpoint is due.
+    pub(super) fn is_over(&self, times: usize, limits: &Limits) -> bool {
+        self.progress.end - self.start >= times as u64 * limits.tail_log_bytes
+            || self.feed_bytes >= times * MAX_FEED_BYTES
+            || self.record_bytes >= times * MAX_RECORD_BYTES
+    }
+
+    /// The error is the offset of an entry that this version cannot read.
+    pub(super) fn apply(&mut self, block: &Block) -> Result<(), u64> {
+        for (offset, body) in block.bodies() {
+            match Change::decode(body).ok_or(offset)?.0 {
+                Change::Message(head) => self.index(&head, offset),
+                Change::Record { key, value } => {
+                    self.record_bytes += ENTRY_BYTES + body.len();
+                    self.records.insert(key.into(), value.map(|bytes| Value::new(offset, bytes)));
+                }
+            }
+        }
+        self.progress.end = block.end();
+        Ok(())
+    }
+
+    fn index(&mut self, head: &MessageHead, offset: u64) {
+        let position = Position { time: id::time(head.id), offset };
+        self.progress.last_id = head.id;
+        self.progress.max_lag = self.progress.max_lag.max(position.time.abs_diff(head.delivery_date));
+        if self.signposts.last().is_none_or(|(_, last)| offset - last >= SIGNPOST_BYTES) {
+            self.signposts.push((head.id, offset));
+        }
+
+        let sender = Party::User(head.sender_id);
+        let system = if head.is_system { flag::SYSTEM } else { 0 };
+        let sent = flag::SENT | if head.marks_read { flag::MARKS_READ } else { 0 };
+        let posting =
+            |peer, flags| Posting { position, delivery_date: head.delivery_date, peer, flags: flags | system };
+        if head.target == sender {
+            return self.post(sender, &posting(sender, sent | flag::RECEIVED));
+        }
+        self.post(head.target, &posting(sender, flag::RECEIVED));
+        // A group's message is in its sender's feed only as a read position.
+        if head.marks_read || matches!(head.target, Party::User(_)) {
+            self.post(sender, &posting(head.target, sent));
+        }
+    }
+
+    #[inline]
+    fn post(&mut self, owner: Party, posting: &Posting) {
+        let feed = self.feeds.entry(owner).or_default();
+        match feed.open.count() {
+            0 => self.feed_bytes += 2 * ENTRY_BYTES,
+            RUN_LENGTH => {
+                feed.full.push(feed.open.run());
+                feed.open.clear();
+            }
+            _ => {}
+        }
+        self.feed_bytes += feed.open.push(posting);
+    }
+}

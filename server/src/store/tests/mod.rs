@@ -1,0 +1,47 @@
+//! The store through its interface, on real files, with limits so small that every test passes many of them.
+
+mod damage;
+mod messages;
+mod records;
+
+use smol::future::block_on;
+use tempfile::TempDir;
+
+use super::embedded::Limits;
+use super::*;
+use crate::model::*;
+use crate::runtime::Threads;
+
+const TINY: Limits = Limits { segment_bytes: 20_000, tail_log_bytes: 6000, regroup_postings: 300 };
+
+struct Fixture {
+    limits: Limits,
+    compute: Compute,
+    _threads: Threads,
+    data_dir: TempDir,
+}
+
+impl Fixture {
+    fn new(limits: Limits) -> Self {
+        let (compute, _threads) = Compute::start(2).unwrap();
+        Self { limits, compute, _threads, data_dir: TempDir::new().unwrap() }
+    }
+
+    fn open(&self) -> Result<Store> {
+        Store::open_with(self.data_dir.path(), 1 << 20, self.compute.clone(), self.limits)
+    }
+
+    fn path(&self, inside: &str) -> std::path::PathBuf {
+        self.data_dir.path().join("store").join(inside)
+    }
+}
+
+fn draft(sender_id: UserId, target: Party, text: &str) -> Draft {
+    let body = MessageBody { text: Some(text.into()), ..MessageBody::default() };
+    Draft { sender_id, target, delivery_date: None, is_system: false, marks_read: true, is_numbered: false, body }
+}
+
+fn everything(reader: UserId, scope: Scope) -> MessageQuery {
+    let (ids, dates) = (Default::default(), Millis::MIN..Millis::MAX);
+    MessageQuery { reader, scope, ids, is_system: None, dates, newest_first: false, limit: 100_000, limit_each: None }
+}

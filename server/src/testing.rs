@@ -1,0 +1,105 @@
+//! A throwaway server inside a test. Whatever goes wrong panics.
+
+#![allow(clippy::unwrap_used)]
+
+use std::io::{Read, Write};
+use std::net::{SocketAddr, TcpStream};
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::app::Server;
+use crate::config::Sources;
+
+/// Of the root admin, and of every user that [`AdminClient::add_user`] makes.
+pub const PASSWORD: &str = "secret";
+
+/// Free loopback ports, and password hashes that cost nothing.
+pub const SETTINGS: &[&str] = &[
+    "turms.gateway.tcp.host=127.0.0.1",
+    "turms.gateway.tcp.port=0",
+    "turms.gateway.websocket.host=127.0.0.1",
+    "turms.gateway.websocket.port=0",
+    "turms.service.admin-api.http.port=0",
+    "turms.runtime.worker-threads=2",
+    "turms.security.password.initial-root-password=secret",
+    "turms.security.password.user-password-encoding-algorithm=SALTED_SHA256",
+];
+
+pub struct TestServer {
+    server: Server,
+    admin: AdminClient,
+    _data_dir: TempDir,
+}
+
+impl TestServer {
+    /// Each setting is `turms.path=value`.
+    pub fn start(settings: &[&str]) -> Self {
+        let data_dir = TempDir::new().unwrap();
+        let assignments = SETTINGS.iter().chain(settings).map(ToString::to_string).collect();
+        let mut settings = Sources { assignments, ..Sources::default() }.load().unwrap().settings;
+        settings.data_dir = data_dir.path().into();
+        let server = Server::start(settings, |_| ()).unwrap();
+        Self { admin: AdminClient(server.addresses.admin.unwrap()), server, _data_dir: data_dir }
+    }
+
+    pub fn tcp(&self) -> SocketAddr {
+        self.server.addresses.tcp.unwrap()
+    }
+
+    pub fn websocket(&self) -> SocketAddr {
+        self.server.addresses.websocket.unwrap()
+    }
+}
+
+impl std::ops::Deref for TestServer {
+    type Target = AdminClient;
+
+    fn deref(&self) -> &AdminClient {
+        &self.admin
+    }
+}
+
+pub struct AdminClient(pub SocketAddr);
+
+impl AdminClient {
+    /// The HTTP status and the envelope, which is null if there is no body. `endpoint` is like `GET /health`.
+    pub fn call_as(&self, credentials: &str, endpoint: &str, body: &str) -> (u16, Value) {
+        let (credentials, length) = (BASE64_STANDARD.encode(credentials), body.len());
+        let head = format!("Authorization: Basic {credentials}\r\nContent-Length: {length}\r\nConnection: close");
+        let mut stream = TcpStream::connect(self.0).unwrap();
+        stream.write_all(format!("{endpoint} HTTP/1.1\r\nHost: test\r\n{head}\r\n\r\n{body}").as_bytes()).unwrap();
+        let mut response = String::new();
+        stream.read_to_string(&mut response).unwrap();
+        let body = response.split_once("\r\n\r\n").unwrap().1;
+        (
+            response[9..12].parse().unwrap(),
+            if body.is_empty() { Value::Null } else { serde_json::from_str(body).unwrap() },
+        )
+    }
+
+    pub fn call(&self, endpoint: &str, body: &str) -> (u16, Value) {
+        self.call_as(&format!("turms:{PASSWORD}"), endpoint, body)
+    }
+
+    /// The envelope's `data`, after checking for success.
+    pub fn post(&self, path: &str, body: Value) -> Value {
+        let (status, mut envelope) = self.call(&format!("POST {path}"), &body.to_string());
+        assert_eq!(status, 200, "POST {path}: {envelope}");
+        envelope["data"].take()
+    }
+
+    pub fn add_user(&self, id: i64) {
+        self.post("/users", json!({"id": id, "password": PASSWORD}));
+    }
+
+    pub fn add_group(&self, owner: i64, members: &[i64]) -> i64 {
+        let group = self.post("/groups", json!({"creatorId": owner}))["id"].as_i64().unwrap();
+        for member in members {
+            self.post("/groups/members", json!({"groupId": group, "userId": member, "role": "MEMBER"}));
+        }
+        group
+    }
+}

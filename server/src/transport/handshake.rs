@@ -1,0 +1,100 @@
+//! The HTTP request that opens a WebSocket. Any path and origin will do, and nothing is negotiated.
+
+use bytes::{Buf, BytesMut};
+use httparse::{EMPTY_HEADER, Request, Status};
+use tungstenite::handshake::derive_accept_key;
+
+use super::Event;
+
+const MAX_HEAD_BYTES: usize = 8 << 10;
+const MAX_HEADERS: usize = 100;
+
+const PREFLIGHT: &str = "Access-Control-Allow-Origin: *\r\nAccess-Control-Allow-Methods: *\r\n\
+                         Access-Control-Allow-Headers: *\r\nAccess-Control-Max-Age: 7200\r\n";
+
+/// A `Reply` upgrades the connection.
+pub(super) fn answer(input: &mut BytesMut) -> Option<Event> {
+    let mut headers = [EMPTY_HEADER; MAX_HEADERS];
+    let mut request = Request::new(&mut headers);
+    match request.parse(&input[..input.len().min(MAX_HEAD_BYTES)]) {
+        Ok(Status::Complete(length)) => {
+            let event = judge(&request);
+            input.advance(length);
+            Some(event)
+        }
+        Ok(Status::Partial) if input.len() < MAX_HEAD_BYTES => None,
+        Ok(Status::Partial) | Err(httparse::Error::TooManyHeaders) => {
+            Some(close("431 Request Header Fields Too Large", ""))
+        }
+        Err(_) => Some(close("400 Bad Request", "")),
+    }
+}
+
+fn judge(request: &Request<'_, '_>) -> Event {
+    let values = |name: &'static str| {
+        request.headers.iter().filter(move |header| header.name.eq_ignore_ascii_case(name)).map(|header| header.value)
+    };
+    let has = |name| values(name).next().is_some();
+    let lists = |name, token: &[u8]| {
+        values(name)
+            .flat_map(|list| list.split(|byte| *byte == b','))
+            .any(|it| it.trim_ascii().eq_ignore_ascii_case(token))
+    };
+
+    if request.method == Some("OPTIONS") && has("origin") && has("access-control-request-method") {
+        return close("200 OK", PREFLIGHT);
+    }
+    if request.method != Some("GET") {
+        return close("405 Method Not Allowed", "Allow: GET\r\n");
+    }
+    let is_upgrade = lists("upgrade", b"websocket") && lists("connection", b"upgrade");
+    let Some(key) = values("sec-websocket-key").next().filter(|_| is_upgrade) else {
+        return close("400 Bad Request", "");
+    };
+    if !lists("sec-websocket-version", b"13") {
+        return close("426 Upgrade Required", "Sec-WebSocket-Version: 13\r\n");
+    }
+    let head = "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade";
+    Event::Reply(format!("{head}\r\nSec-WebSocket-Accept: {}\r\n\r\n", derive_accept_key(key)).into())
+}
+
+fn close(status: &str, headers: &str) -> Event {
+    Event::Close(format!("HTTP/1.1 {status}\r\n{headers}Content-Length: 0\r\nConnection: close\r\n\r\n").into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const UPGRADE: &str = "GET /a?b HTTP/1.1\r\nupgrade: WebSocket\r\nConnection: keep-alive, Upgrade\r\n\
+                           Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\nSec-WebSocket-Version: 13\r\n\r\n";
+
+    fn response(request: &str) -> Option<String> {
+        match answer(&mut request.into())? {
+            Event::Reply(bytes) | Event::Close(bytes) => String::from_utf8(bytes).ok(),
+            other => panic!("{other:?}"),
+        }
+    }
+
+    #[test]
+    fn an_upgrade_is_answered_once_whole_and_leaves_what_follows() {
+        assert!((0..UPGRADE.len()).all(|cut| response(&UPGRADE[..cut]).is_none()));
+        assert!(response(UPGRADE).unwrap().contains("Accept: s3pPLMBiTxaQ9kYGzzhZRbK+xOo=\r\n"));
+        let mut input = BytesMut::from(format!("{UPGRADE}frame").as_str());
+        assert!(matches!(answer(&mut input), Some(Event::Reply(_))));
+        assert_eq!(input, "frame");
+    }
+
+    #[test]
+    fn each_fault_has_its_status() {
+        for (request, status) in [
+            (UPGRADE.replace("GET", "POST"), "405"),
+            (UPGRADE.replace("WebSocket\r", "h2c\r"), "400"),
+            (UPGRADE.replace(": 13", ": 8"), "426"),
+            ("\x16\x03\x01".into(), "400"),
+            (format!("GET /{}", "a".repeat(MAX_HEAD_BYTES)), "431"),
+        ] {
+            assert_eq!(&response(&request).unwrap()[9..12], status);
+        }
+    }
+}
