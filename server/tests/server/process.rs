@@ -1,0 +1,59 @@
+//! The real binary, for what only a process can show.
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::net::SocketAddr;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+
+use turms_server::testing::{AdminClient, SETTINGS};
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_turms-server");
+
+pub struct Process {
+    pub child: Child,
+    pub tcp: SocketAddr,
+    pub admin: AdminClient,
+    /// What it printed while starting.
+    pub greeting: String,
+}
+
+/// Runs in `folder`, and so keeps its data in `folder/data`.
+pub fn configure<'a>(command: &'a mut Command, folder: &Path, settings: &[&str]) -> &'a mut Command {
+    command.current_dir(folder).args(SETTINGS.iter().chain(settings).flat_map(|setting| ["--set", setting]))
+}
+
+/// What a server prints when it refuses to start.
+pub fn refusal(folder: &Path, settings: &[&str]) -> String {
+    let output = configure(&mut Command::new(BINARY), folder, settings).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    String::from_utf8(output.stderr).unwrap()
+}
+
+impl Process {
+    pub fn start(folder: &Path, settings: &[&str]) -> Self {
+        Self::start_as(&mut Command::new(BINARY), folder, settings)
+    }
+
+    pub fn start_as(command: &mut Command, folder: &Path, settings: &[&str]) -> Self {
+        let log = folder.join("log.txt");
+        let command = configure(command, folder, settings).stdout(Stdio::piped()).stderr(File::create(&log).unwrap());
+        let mut child = command.spawn().unwrap();
+        let (mut output, mut greeting) = (BufReader::new(child.stdout.take().unwrap()), String::new());
+        while !greeting.contains("Admin API") {
+            assert!(output.read_line(&mut greeting).unwrap() > 0, "{}", fs::read_to_string(&log).unwrap());
+        }
+        let address = |name| {
+            let line = greeting.lines().find(|line| line.starts_with(name)).unwrap();
+            line.rsplit([' ', '/']).next().unwrap().parse().unwrap()
+        };
+        Self { tcp: address("TCP"), admin: AdminClient(address("Admin API")), child, greeting }
+    }
+}
+
+impl Drop for Process {
+    /// `kill -9`.
+    fn drop(&mut self) {
+        self.child.kill().and_then(|()| self.child.wait()).unwrap();
+    }
+}
