@@ -1,0 +1,78 @@
+//! What can go wrong, and whose fault it is.
+
+use std::io;
+use std::sync::Arc;
+
+use turms_proto::{ByteString, CloseStatus, Code};
+
+pub type Result<T = ()> = std::result::Result<T, Error>;
+
+/// Why a call failed or a connection ended.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    #[error("invalid argument: {0}")]
+    InvalidArgument(&'static str),
+    #[error("the client is not logged in")]
+    NotLoggedIn,
+    #[error("a request of {length} bytes is over the limit of {limit}")]
+    RequestTooLarge { length: usize, limit: usize },
+    /// The request was not sent.
+    #[error("too many requests are under way; wait for an answer first")]
+    Busy,
+    /// A timeout while reading was paused. The server may have carried the request out.
+    #[error("the answer is stuck behind events that the app has not taken")]
+    EventsNotTaken,
+    #[error("the app closed the client")]
+    Closed,
+    #[error("cannot connect: {0}")]
+    Connect(Arc<io::Error>),
+    #[error("the connection was lost: {0}")]
+    ConnectionLost(Arc<io::Error>),
+    /// The server may have carried the request out.
+    #[error("the server did not answer in time")]
+    Timeout,
+    #[error("the server broke the protocol: {0}")]
+    Protocol(String),
+    #[error("the server ended the session with {status:?}{}", suffix(.reason))]
+    SessionClosed { status: CloseStatus, reason: Option<ByteString> },
+    #[error("the server answered {code:?}{}", suffix(.reason))]
+    Refused { code: Code, reason: Option<ByteString> },
+}
+
+/// Who can mend an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    /// The app or its user: something has to change before the same call can succeed.
+    Caller,
+    /// The way to the server. A later try may succeed.
+    Network,
+    /// The server. A later try may succeed.
+    Server,
+}
+
+impl Error {
+    pub fn fault(&self) -> Fault {
+        match self {
+            Self::InvalidArgument(_)
+            | Self::NotLoggedIn
+            | Self::RequestTooLarge { .. }
+            | Self::Busy
+            | Self::EventsNotTaken
+            | Self::Closed => Fault::Caller,
+            Self::Connect(_) | Self::ConnectionLost(_) | Self::Timeout => Fault::Network,
+            Self::Protocol(_) => Fault::Server,
+            Self::Refused { code, .. } if code.is_server_error() => Fault::Server,
+            Self::Refused { .. } => Fault::Caller,
+            Self::SessionClosed { status, .. } => match *status {
+                CloseStatus::HEARTBEAT_TIMEOUT | CloseStatus::CONNECTION_CLOSED => Fault::Network,
+                CloseStatus::ILLEGAL_REQUEST | CloseStatus::LOGIN_TIMEOUT | CloseStatus(500..) => Fault::Caller,
+                _ => Fault::Server,
+            },
+        }
+    }
+}
+
+fn suffix(reason: &Option<ByteString>) -> String {
+    reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default()
+}
