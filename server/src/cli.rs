@@ -43,6 +43,7 @@ struct Options {
 }
 
 pub fn main() -> ExitCode {
+    runtime::tune_allocator();
     let cli = Cli::parse();
     let Command::Serve(options) = cli.command.unwrap_or(Command::Serve(cli.options));
     tracing_subscriber::fmt().with_writer(io::stderr).with_target(false).log_internal_errors(false).init();

@@ -127,7 +127,8 @@ impl<'a> Worker<'a> {
 
     /// Answers and relays the sends that have reached the disk.
     pub(super) fn finish_sends(&mut self) {
-        for (mut send, stored) in self.sends.take_stored() {
+        self.sends.poll();
+        while let Some((stored, mut send)) = self.sends.next_stored() {
             match stored {
                 Ok(head) => {
                     self.answer(send.asker, Code::OK, head.map(|head| send.relay.stored_as(&head)));

@@ -11,22 +11,44 @@ use crate::runtime::{Key, Readiness};
 use crate::service::Refusal;
 use crate::transport::Event;
 
+const MAX_UNHANDLED_BYTES: usize = 64 << 10;
+
 impl Worker<'_> {
-    pub(super) fn on_ready(&mut self, Readiness { key, is_readable, is_writable, is_broken }: Readiness) {
+    /// Reads several sockets before it handles any, since each system call evicts the handlers from the CPU's caches.
+    pub(super) fn on_ready(&mut self, ready: &mut Vec<Readiness>) {
+        let (mut reads, mut size) = (Vec::new(), 0);
+        for readiness in ready.drain(..) {
+            if let Some(bytes) = self.read_if_wanted(readiness) {
+                size += bytes.len();
+                reads.push((readiness.key, bytes));
+            }
+            if size >= MAX_UNHANDLED_BYTES {
+                reads.drain(..).for_each(|(key, bytes)| self.handle_bytes(key, bytes));
+                size = 0;
+            }
+        }
+        reads.into_iter().for_each(|(key, bytes)| self.handle_bytes(key, bytes));
+    }
+
+    fn read_if_wanted(
+        &mut self,
+        Readiness { key, is_readable, is_writable, is_broken }: Readiness,
+    ) -> Option<BytesMut> {
         if is_writable && self.reactor.is_behind(key) {
             match self.reactor.write_backlog(key) {
                 Ok(()) => self.resume(key),
                 Err(_) => self.disconnect(key),
             }
         }
-        if !is_readable {
-            return;
+        if is_readable {
+            if self.can_serve(key) && self.has_room_for(key) {
+                return self.read(key);
+            }
+            if is_broken || self.reactor.set_reading(key, false).is_err() {
+                self.disconnect(key);
+            }
         }
-        if self.can_serve(key) && self.has_room_for(key) {
-            self.read(key);
-        } else if is_broken || self.reactor.set_reading(key, false).is_err() {
-            self.disconnect(key);
-        }
+        None
     }
 
     /// Not while its last request is being handled, nor while it leaves our answers unread.
@@ -54,8 +76,11 @@ impl Worker<'_> {
             if let Some(connection) = self.reactor.state(key) {
                 connection.is_stalled = false;
                 self.handle_unread(key);
-                if self.can_serve(key) && self.pool.make_room() {
-                    self.read(key);
+                if self.can_serve(key)
+                    && self.pool.make_room()
+                    && let Some(bytes) = self.read(key)
+                {
+                    self.handle_bytes(key, bytes);
                 }
             }
         }
@@ -76,12 +101,13 @@ impl Worker<'_> {
         }
     }
 
-    fn read(&mut self, key: Key) {
+    fn read(&mut self, key: Key) -> Option<BytesMut> {
         match self.pool.read(|room| self.reactor.read(key, room)) {
-            Ok(bytes) if !bytes.is_empty() => self.handle_bytes(key, bytes),
+            Ok(bytes) if !bytes.is_empty() => return Some(bytes),
             Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {}
             _ => self.disconnect(key),
         }
+        None
     }
 
     fn handle_bytes(&mut self, key: Key, mut fresh: BytesMut) {

@@ -5,6 +5,7 @@
 mod connection;
 mod dispatch;
 mod intake;
+mod pace;
 mod sends;
 mod session;
 mod worker;
@@ -13,6 +14,7 @@ use std::cell::Cell;
 use std::io;
 use std::net::{IpAddr, TcpListener, TcpStream};
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 use std::time::Duration;
 
 use turms_proto::CloseStatus;
@@ -42,6 +44,8 @@ struct Shared {
     service: Arc<Service>,
     /// One for each worker.
     mailboxes: Vec<Mailbox<Mail>>,
+    /// How many workers have a commit whose pushes they have yet to hand over.
+    committing: AtomicUsize,
 }
 
 enum Mail {
@@ -54,7 +58,8 @@ enum Mail {
 impl Gateway {
     pub fn start(service: Arc<Service>, listeners: Listeners, workers: usize) -> io::Result<Self> {
         let alarms = (0..workers).map(|_| Alarm::new()).collect::<io::Result<Vec<_>>>()?;
-        let shared = Arc::new(Shared { service, mailboxes: alarms.iter().cloned().map(Mailbox::new).collect() });
+        let mailboxes = alarms.iter().cloned().map(Mailbox::new).collect();
+        let shared = Arc::new(Shared { service, mailboxes, committing: AtomicUsize::new(0) });
         let mut gateway = Self { shared: shared.clone(), acceptor: Threads::default(), workers: Threads::default() };
         for (index, alarm) in (0..).zip(alarms) {
             let shared = shared.clone();

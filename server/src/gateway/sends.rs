@@ -1,6 +1,7 @@
 //! A worker's messages on their way to the disk. One commit is in flight while the next one gathers, so they are
 //! stored and answered in the order in which they were read, and none needs a task.
 
+use std::collections::VecDeque;
 use std::pin::Pin;
 use std::task::{Context, Poll, Waker};
 
@@ -28,25 +29,26 @@ type Commit<'a> = Pin<Box<dyn Future<Output = Vec<Receipt>> + 'a>>;
 pub(super) struct Sends<'a> {
     service: &'a Service,
     waker: Waker,
-    gathered: Vec<Send>,
-    /// One for each of `gathered`.
+    /// Oldest first: those with receipts, those in flight, and then one for each of `batches`.
+    queue: VecDeque<Send>,
+    receipts: std::vec::IntoIter<Receipt>,
+    in_flight: Option<Commit<'a>>,
     batches: Vec<Batch>,
+    /// Of `batches`.
     weight: usize,
-    in_flight: Option<(Vec<Send>, Commit<'a>)>,
-    /// The receipts of `in_flight`, once they have come.
-    receipts: Option<Vec<Receipt>>,
 }
 
 impl<'a> Sends<'a> {
     pub(super) fn new(service: &'a Service, waker: Waker) -> Self {
-        Self { service, waker, gathered: Vec::new(), batches: Vec::new(), weight: 0, in_flight: None, receipts: None }
+        let (queue, receipts, batches) = Default::default();
+        Self { service, waker, queue, receipts, in_flight: None, batches, weight: 0 }
     }
 
     #[inline]
     pub(super) fn push(&mut self, asker: Asker, caller: Caller, draft: Draft, relay: Relay) {
         self.weight += weight(&relay);
         self.batches.push(draft.into());
-        self.gathered.push(Send { asker, caller, relay });
+        self.queue.push_back(Send { asker, caller, relay });
     }
 
     pub(super) fn is_full(&self) -> bool {
@@ -54,34 +56,40 @@ impl<'a> Sends<'a> {
     }
 
     pub(super) fn is_idle(&self) -> bool {
-        self.gathered.is_empty() && self.in_flight.is_none()
+        self.queue.is_empty()
     }
 
-    /// Starts the next commit, unless one is in flight.
+    /// Starts the next commit, once the last one is dealt with.
     pub(super) fn submit(&mut self) {
-        if self.in_flight.is_some() || self.gathered.is_empty() {
+        if self.batches.is_empty() || self.batches.len() < self.queue.len() {
             return;
         }
-        let commit: Commit<'a> = Box::pin(self.service.store_messages(std::mem::take(&mut self.batches)));
-        (self.in_flight, self.weight) = (Some((std::mem::take(&mut self.gathered), commit)), 0);
+        let next = Vec::with_capacity(self.batches.len());
+        self.in_flight = Some(Box::pin(self.service.store_messages(std::mem::replace(&mut self.batches, next))));
+        self.weight = 0;
         if self.poll() {
             self.waker.wake_by_ref();
         }
     }
 
-    fn poll(&mut self) -> bool {
-        if let (Some((_, commit)), None) = (&mut self.in_flight, &self.receipts)
-            && let Poll::Ready(receipts) = commit.as_mut().poll(&mut Context::from_waker(&self.waker))
-        {
-            self.receipts = Some(receipts);
-        }
-        self.receipts.is_some()
+    /// Whether the commit in flight has just ended.
+    pub(super) fn poll(&mut self) -> bool {
+        let polled = self.in_flight.as_mut().map(|commit| commit.as_mut().poll(&mut Context::from_waker(&self.waker)));
+        let Some(Poll::Ready(receipts)) = polled else { return false };
+        (self.in_flight, self.receipts) = (None, receipts.into_iter());
+        true
     }
 
-    /// The sends of the commit in flight, once it is done.
-    pub(super) fn take_stored(&mut self) -> impl Iterator<Item = (Send, Receipt)> + use<> {
-        let sends = if self.poll() { self.in_flight.take().map(|(sends, _)| sends) } else { None };
-        sends.unwrap_or_default().into_iter().zip(self.receipts.take().unwrap_or_default())
+    #[inline]
+    pub(super) fn next_stored(&mut self) -> Option<(Receipt, Send)> {
+        Some((self.receipts.next()?, self.queue.pop_front()?))
+    }
+
+    /// Gives back what a burst has left allocated.
+    pub(super) fn trim(&mut self) {
+        if self.is_idle() {
+            (self.queue, self.receipts, self.batches) = Default::default();
+        }
     }
 }
 

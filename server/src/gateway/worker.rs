@@ -2,12 +2,14 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::time::Instant;
 
 use turms_proto::CloseStatus;
 
 use super::connection::Connection;
 use super::dispatch::Finished;
+use super::pace::{Pace, Step};
 use super::sends::Sends;
 use super::{Mail, RETRY_WHEN_FULL, Shared};
 use crate::config;
@@ -34,6 +36,10 @@ pub(super) struct Worker<'a> {
     pub stalled: VecDeque<Key>,
     /// The time of this turn.
     pub now: Millis,
+    pace: Pace,
+    committing: &'a AtomicUsize,
+    /// Whether this worker counts in `committing`.
+    is_committing: bool,
     is_stopping: bool,
 }
 
@@ -53,15 +59,18 @@ impl<'a> Worker<'a> {
             parcels: shared.mailboxes.iter().map(|_| Parcel::default()).collect(),
             stalled: VecDeque::new(),
             now: now(),
+            pace: Pace::default(),
+            committing: &shared.committing,
+            is_committing: false,
             is_stopping: false,
         }
     }
 
     pub(super) fn run(mut self) {
-        let mut ready = Vec::new();
+        let (mut ready, mut held_until) = (Vec::new(), None);
         while !(self.is_stopping && self.sends.is_idle()) {
-            let deadline =
-                if self.stalled.is_empty() { self.wheel.next_tick() } else { Instant::now() + RETRY_WHEN_FULL };
+            let retry = (!self.stalled.is_empty()).then(|| Instant::now() + RETRY_WHEN_FULL);
+            let deadline = [retry, held_until].into_iter().flatten().fold(self.wheel.next_tick(), Instant::min);
             self.reactor.wait(deadline, &mut ready).expect("the poller is valid, and retries interruptions");
             self.now = now();
             let has_ticked = self.wheel.advance(Instant::now());
@@ -72,16 +81,15 @@ impl<'a> Worker<'a> {
                 self.finish(finished);
             }
             self.resume_stalled();
-            for readiness in ready.drain(..) {
-                self.on_ready(readiness);
-            }
+            self.on_ready(&mut ready);
             self.expire_timers();
             self.sends.submit();
-            self.post_parcels();
-            self.flush();
+            self.hand_over();
+            held_until = self.flush_at_pace();
             if has_ticked {
                 self.pool.trim();
                 self.reactor.trim();
+                self.sends.trim();
             }
         }
         for key in self.reactor.keys() {
@@ -117,12 +125,36 @@ impl<'a> Worker<'a> {
         }
     }
 
-    fn post_parcels(&mut self) {
+    /// Posts this turn's parcels, and tells the other workers whether more are coming.
+    fn hand_over(&mut self) {
         for (parcel, mailbox) in self.parcels.iter_mut().zip(self.mailboxes) {
             if let size @ 1.. = parcel.size() {
                 mailbox.post(Mail::Pushes(std::mem::take(parcel)), size);
             }
         }
+        match (std::mem::replace(&mut self.is_committing, !self.sends.is_idle()), self.is_committing) {
+            (false, true) => _ = self.committing.fetch_add(1, SeqCst),
+            (true, false) => _ = self.committing.fetch_sub(1, SeqCst),
+            _ => {}
+        }
+    }
+
+    /// Returns when to try again, if the writes are held.
+    fn flush_at_pace(&mut self) -> Option<Instant> {
+        let (connections, bytes) = self.reactor.unflushed();
+        let is_more_coming = bytes < MAX_UNFLUSHED_BYTES && self.committing.load(SeqCst) > 0;
+        match self.pace.step(Instant::now(), connections, is_more_coming) {
+            Step::HoldUntil(until) => return Some(until),
+            Step::Flush(rest) => {
+                self.read_mail();
+                self.flush();
+                // A worker with connections in line is the bottleneck, and its turns are large already.
+                if self.stalled.is_empty() {
+                    std::thread::sleep(rest);
+                }
+            }
+        }
+        None
     }
 
     pub(super) fn flush_if_large(&mut self) {

@@ -17,7 +17,7 @@ pub use mailbox::Mailbox;
 pub use outbox::{Parcel, Payload};
 pub use pool::Pool;
 pub use reactor::{Alarm, Framing, Key, Reactor, Readiness};
-pub use system::raise_open_file_limit;
+pub use system::{raise_open_file_limit, tune_allocator};
 pub use tasks::Tasks;
 pub use threads::Threads;
 pub use wheel::{Timer, Wheel};

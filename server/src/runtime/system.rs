@@ -16,3 +16,18 @@ pub fn raise_open_file_limit() -> io::Result<()> {
     }
     Err(io::Error::last_os_error())
 }
+
+/// Makes glibc give large blocks back to the system when they are freed.
+///
+/// Left alone it raises its threshold to the largest block ever freed, and then keeps a password hash's 19 MiB on
+/// every thread that has made one.
+pub fn tune_allocator() {
+    #[cfg(target_env = "gnu")]
+    for (parameter, bytes) in [(libc::M_MMAP_THRESHOLD, 4 << 20), (libc::M_TRIM_THRESHOLD, 4 << 20)] {
+        #[expect(unsafe_code)]
+        // SAFETY: a C call that takes two integers, and locks what it changes.
+        unsafe {
+            libc::mallopt(parameter, bytes)
+        };
+    }
+}

@@ -94,16 +94,16 @@ impl Service {
             let is_allowed = settings.allow_send_messages_to_oneself;
             return ensure(is_allowed, Code::SENDING_MESSAGES_TO_ONESELF_IS_DISABLED, "you cannot write to yourself");
         }
-        let regard = self.regard(recipient, me).await?;
         if !settings.allow_send_messages_to_stranger {
-            let is_contact = regard == Regard::Contact;
+            let is_contact = self.regard(recipient, me).await? == Regard::Contact;
             return ensure(is_contact, Code::NOT_FRIEND_TO_SEND_PRIVATE_MESSAGE, "you are not the recipient's contact");
         }
+        let reach = self.store.reach(recipient).await?;
         if settings.check_if_target_active_and_not_deleted && self.settings.gateway.session.checks_passwords() {
-            let is_live = self.store.cached::<User>(recipient).await?.first().is_some_and(User::is_live);
-            ensure(is_live, Code::MESSAGE_RECIPIENT_NOT_ACTIVE, "the recipient is unknown or not active")?;
+            ensure(reach.is_live, Code::MESSAGE_RECIPIENT_NOT_ACTIVE, "the recipient is unknown or not active")?;
         }
-        ensure(regard != Regard::Blocked, Code::BLOCKED_USER_SEND_PRIVATE_MESSAGE, "the recipient has blocked you")
+        let is_blocked = reach.has_blocks && self.regard(recipient, me).await? == Regard::Blocked;
+        ensure(!is_blocked, Code::BLOCKED_USER_SEND_PRIVATE_MESSAGE, "the recipient has blocked you")
     }
 
     /// Returns the members.

@@ -10,12 +10,14 @@ use quick_cache::{OptionsBuilder, Weighter};
 
 use super::Result;
 use super::record::{Key, Record};
+use crate::model::{Relationship, User, UserId};
 
 /// A table, and the first part of an id.
 type FamilyId = (u8, i64);
 
 /// What the cache itself spends on an entry.
 const ENTRY_BYTES: usize = 128;
+const REACH_BYTES: usize = 48;
 /// Few, because an entry must fit into one shard, and a large group's members are one entry.
 const SHARDS: usize = 2;
 
@@ -58,19 +60,33 @@ impl Weighter<FamilyId, Entry> for ByBytes {
     }
 }
 
-pub(super) struct Cache(quick_cache::sync::Cache<FamilyId, Entry, ByBytes>);
+/// What nearly every private send needs to know of its recipient. A cached record is several misses of the CPU's
+/// caches away, and this is one; it also takes a tenth of the memory.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Reach {
+    pub is_live: bool,
+    pub has_blocks: bool,
+}
+
+pub(super) struct Cache {
+    families: quick_cache::sync::Cache<FamilyId, Entry, ByBytes>,
+    pub reaches: quick_cache::sync::Cache<UserId, Reach>,
+}
 
 impl Cache {
     pub(super) fn new(bytes: usize) -> Self {
+        let (reaches, bytes) = (quick_cache::sync::Cache::new(bytes / 2 / REACH_BYTES), bytes / 2);
         let mut options = OptionsBuilder::new();
         options.shards(SHARDS).weight_capacity(bytes as u64).estimated_items_capacity(bytes / (2 * ENTRY_BYTES));
         let options = options.build().expect("both capacities are given");
-        Self(quick_cache::sync::Cache::with_options(options, ByBytes, Default::default(), DefaultLifecycle::default()))
+        let families =
+            quick_cache::sync::Cache::with_options(options, ByBytes, Default::default(), DefaultLifecycle::default());
+        Self { families, reaches }
     }
 
     #[inline]
     pub(super) fn get<R: Record>(&self, first: i64) -> Option<Family<R>> {
-        self.0.get(&(R::TABLE, first)).map(|entry| Family { records: entry.records, kind: PhantomData })
+        self.families.get(&(R::TABLE, first)).map(|entry| Family { records: entry.records, kind: PhantomData })
     }
 
     /// `read` gives each record with its stored size. Callers share one read; one that a write overtakes is not kept.
@@ -85,13 +101,16 @@ impl Cache {
             let records: Box<[R]> = sized.into_iter().map(|(record, _)| record).collect();
             Result::Ok(Entry { records: Arc::new(records.into_vec()), bytes })
         };
-        let entry = self.0.get_or_insert_async(&(R::TABLE, first), entry).await?;
+        let entry = self.families.get_or_insert_async(&(R::TABLE, first), entry).await?;
         Ok(Family { records: entry.records, kind: PhantomData })
     }
 
     pub(super) fn invalidate(&self, key: &Key) {
         if let Some(family) = key.head() {
-            self.0.remove(&family);
+            self.families.remove(&family);
+            if let (User::TABLE | Relationship::TABLE, user) = family {
+                self.reaches.remove(&user);
+            }
         }
     }
 }

@@ -17,12 +17,12 @@ use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
 pub use self::batch::Batch;
 use self::cache::Cache;
-pub use self::cache::Family;
+pub use self::cache::{Family, Reach};
 use self::embedded::Embedded;
 pub use self::query::{Conversation, Found, MessageQuery, Position, Scope};
 use self::record::Key;
 pub use self::record::{Index, Record, Stored};
-use crate::model::{Message, MessageHead, MessageId, UserId, id, now};
+use crate::model::{Message, MessageHead, MessageId, Relationship, User, UserId, id, now};
 use crate::runtime::{Busy, Compute};
 
 pub type Result<T = ()> = std::result::Result<T, Error>;
@@ -109,6 +109,23 @@ impl Store {
         let decode = |_: &[u8], version, bytes: &[u8]| Ok((Stored::<R>::decode(version, bytes)?.record, bytes.len()));
         // Boxed, so that a hit does not pay for the size of this future.
         Box::pin(self.cache.load(first, self.driver.scan(Key::family::<R>(first), decode))).await
+    }
+
+    /// Cached, and as fresh as a read.
+    #[inline]
+    pub async fn reach(&self, user: UserId) -> Result<Reach> {
+        if let Some(reach) = self.cache.reaches.get(&user) {
+            return Ok(reach);
+        }
+        Box::pin(self.cache.reaches.get_or_insert_async(&user, async {
+            let is_live = self.get::<User>(user).await?.is_some_and(|stored| stored.record.is_live());
+            let is_block = |_: &[u8], version, bytes: &[u8]| {
+                Ok(Stored::<Relationship>::decode(version, bytes)?.record.block_date.is_some())
+            };
+            let blocks = self.driver.scan(Key::family::<Relationship>(user), is_block).await?;
+            Ok(Reach { is_live, has_blocks: blocks.contains(&true) })
+        }))
+        .await
     }
 
     /// Those of the messages that exist.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use parking_lot::RwLock;
+use parking_lot::{RwLock, RwLockWriteGuard};
 
 use super::change::{Change, decode_message};
 use super::entry::{Checksum, Entry};
@@ -121,7 +121,9 @@ impl Reader {
 
     /// At least the owner's postings that were stored within `times`.
     pub(super) fn feed(&self, owner: Party, times: &Range<Millis>) -> Result<Runs<'_>> {
-        let tails = self.tails.read();
+        let mut tails = self.tails.write();
+        tails.live.settle();
+        let tails = RwLockWriteGuard::downgrade(tails);
         let tables_end = tails.frozen.as_deref().unwrap_or(&tails.live).start;
         let feeds = tails.oldest_first().filter_map(|tail| tail.feeds.get(&owner));
         let mut recent: Vec<_> =

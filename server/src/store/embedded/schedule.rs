@@ -49,6 +49,7 @@ impl Checkpoints {
 
     fn start(&mut self) {
         let tails = &mut *self.reader.tails.write();
+        tails.live.settle();
         let next = Tail::after(tails.live.progress);
         let tail = tails.frozen.get_or_insert_with(|| Arc::new(std::mem::replace(&mut tails.live, next))).clone();
         let (reader, limits) = (self.reader.clone(), self.limits);

@@ -14,6 +14,8 @@ use crate::store::record::Key;
 /// Every message starts within this many bytes after a signpost.
 pub(super) const SIGNPOST_BYTES: u64 = 8 << 10;
 
+/// Posting this many messages at once finds each feed in the CPU's cache, where a commit's worth would not.
+const MAX_UNPOSTED: usize = 8192;
 const MAX_FEED_BYTES: usize = 12 << 20;
 /// Small, so that a server which has only been given its users stays small.
 const MAX_RECORD_BYTES: usize = 512 << 10;
@@ -27,7 +29,10 @@ pub(super) struct Tail {
     pub progress: Progress,
     /// `None` hides what the tables have.
     pub records: BTreeMap<Key, Option<Value>>,
+    /// Complete only after [`Self::settle`].
     pub feeds: Map<Party, Feed>,
+    /// Messages that are not in `feeds` yet, with their offsets.
+    unposted: Vec<(MessageHead, u64)>,
     /// Message ids with their offsets, both ascending.
     pub signposts: Vec<(MessageId, u64)>,
     record_bytes: usize,
@@ -80,14 +85,26 @@ impl Tail {
     }
 
     fn index(&mut self, head: &MessageHead, offset: u64) {
-        let position = Position { time: id::time(head.id), offset };
         self.progress.last_id = head.id;
-        self.progress.max_lag = self.progress.max_lag.max(position.time.abs_diff(head.delivery_date));
+        self.progress.max_lag = self.progress.max_lag.max(id::time(head.id).abs_diff(head.delivery_date));
         if self.signposts.last().is_none_or(|(_, last)| offset - last >= SIGNPOST_BYTES) {
             self.signposts.push((head.id, offset));
         }
+        self.unposted.push((*head, offset));
+        if self.unposted.len() == MAX_UNPOSTED {
+            self.settle();
+        }
+    }
 
-        let sender = Party::User(head.sender_id);
+    /// Brings `feeds` up to date.
+    pub(super) fn settle(&mut self) {
+        let mut unposted = std::mem::take(&mut self.unposted);
+        unposted.drain(..).for_each(|(head, offset)| self.post_everywhere(&head, offset));
+        self.unposted = unposted;
+    }
+
+    fn post_everywhere(&mut self, head: &MessageHead, offset: u64) {
+        let (sender, position) = (Party::User(head.sender_id), Position { time: id::time(head.id), offset });
         let system = if head.is_system { flag::SYSTEM } else { 0 };
         let sent = flag::SENT | if head.marks_read { flag::MARKS_READ } else { 0 };
         let posting =
