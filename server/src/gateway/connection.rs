@@ -17,8 +17,6 @@ pub(super) struct Connection {
     /// The end of the phase.
     pub timer: Timer,
     pub address: IpAddr,
-    /// Whether it is in the line of those that wait for the worker to have room.
-    pub is_stalled: bool,
     /// The handler that has to wait. Later requests wait behind it, which keeps their order.
     pub handler: Option<Task<()>>,
     /// Bytes read but not yet handled, copied out so that they do not keep a pooled chunk.
@@ -42,7 +40,7 @@ pub(super) enum Phase {
 impl Connection {
     pub(super) fn new(transport: Transport, address: IpAddr) -> Self {
         let timer = Timer::default();
-        Self { transport, phase: Phase::Anonymous, timer, address, is_stalled: false, handler: None, unread: None }
+        Self { transport, phase: Phase::Anonymous, timer, address, handler: None, unread: None }
     }
 
     pub(super) fn is_open(&self) -> bool {

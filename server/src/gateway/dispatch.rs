@@ -7,6 +7,7 @@ use bytes::Bytes;
 use turms_proto::{Code, Data, DataKind, HEARTBEAT_FAILURE_ID, Proto, RequestKind, TurmsNotification, TurmsRequest};
 
 use super::connection::{Connection, Phase};
+use super::intake::Waiting;
 use super::worker::Worker;
 use crate::runtime::Key;
 use crate::service::{Admission, Caller, Handled, Outcome, Refusal, Relay, Result};
@@ -108,7 +109,7 @@ impl<'a> Worker<'a> {
             Finished::Request(asker, caller, handled) => self.conclude(asker, caller, *handled),
         }
         self.flush_if_large();
-        self.resume(key);
+        self.line.push_back(Waiting::ToResume(key));
     }
 
     #[inline]

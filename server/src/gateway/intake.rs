@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 
 use bytes::BytesMut;
-use turms_proto::CloseStatus;
+use turms_proto::{CloseStatus, Code};
 
 use super::connection::Phase;
 use super::worker::Worker;
@@ -11,16 +11,49 @@ use crate::runtime::{Key, Readiness};
 use crate::service::Refusal;
 use crate::transport::Event;
 
+/// Several sockets are read before any is handled, since each system call evicts the handlers from the CPU's caches.
 const MAX_UNHANDLED_BYTES: usize = 64 << 10;
 
+/// A connection in the worker's line.
+pub(super) enum Waiting {
+    ToBeRead(Key),
+    /// Its unread bytes come first.
+    ToResume(Key),
+}
+
 impl Worker<'_> {
-    /// Reads several sockets before it handles any, since each system call evicts the handlers from the CPU's caches.
-    pub(super) fn on_ready(&mut self, ready: &mut Vec<Readiness>) {
+    pub(super) fn on_ready(&mut self, Readiness { key, is_readable, is_writable, is_broken }: Readiness) {
+        if is_writable && self.reactor.is_behind(key) {
+            match self.reactor.write_backlog(key) {
+                Ok(()) => self.line.push_back(Waiting::ToResume(key)),
+                Err(_) => self.disconnect(key),
+            }
+        }
+        if !is_readable {
+            return;
+        }
+        if self.can_serve(key) {
+            self.line.push_back(Waiting::ToBeRead(key));
+        } else if is_broken || self.reactor.set_reading(key, false).is_err() {
+            self.disconnect(key);
+        }
+    }
+
+    /// Not while its last request is being handled, nor while it leaves our answers unread.
+    fn can_serve(&mut self, key: Key) -> bool {
+        self.reactor.state(key).is_some_and(|connection| connection.handler.is_none()) && !self.reactor.is_behind(key)
+    }
+
+    /// Serves connections in their order, for as long as there is room.
+    pub(super) fn serve_line(&mut self) {
         let (mut reads, mut size) = (Vec::new(), 0);
-        for readiness in ready.drain(..) {
-            if let Some(bytes) = self.read_if_wanted(readiness) {
-                size += bytes.len();
-                reads.push((readiness.key, bytes));
+        while !self.line.is_empty() && self.has_room() {
+            match self.line.pop_front() {
+                Some(Waiting::ToResume(key)) if self.can_serve(key) => self.resume(key),
+                Some(Waiting::ToBeRead(key)) if self.can_serve(key) => {
+                    reads.extend(self.read(key).inspect(|bytes| size += bytes.len()).map(|bytes| (key, bytes)));
+                }
+                _ => {}
             }
             if size >= MAX_UNHANDLED_BYTES {
                 reads.drain(..).for_each(|(key, bytes)| self.handle_bytes(key, bytes));
@@ -30,71 +63,7 @@ impl Worker<'_> {
         reads.into_iter().for_each(|(key, bytes)| self.handle_bytes(key, bytes));
     }
 
-    fn read_if_wanted(
-        &mut self,
-        Readiness { key, is_readable, is_writable, is_broken }: Readiness,
-    ) -> Option<BytesMut> {
-        if is_writable && self.reactor.is_behind(key) {
-            match self.reactor.write_backlog(key) {
-                Ok(()) => self.resume(key),
-                Err(_) => self.disconnect(key),
-            }
-        }
-        if is_readable {
-            if self.can_serve(key) && self.has_room_for(key) {
-                return self.read(key);
-            }
-            if is_broken || self.reactor.set_reading(key, false).is_err() {
-                self.disconnect(key);
-            }
-        }
-        None
-    }
-
-    /// Not while its last request is being handled, nor while it leaves our answers unread.
-    fn can_serve(&mut self, key: Key) -> bool {
-        self.reactor.state(key).is_some_and(|it| it.handler.is_none() && !it.is_stalled) && !self.reactor.is_behind(key)
-    }
-
-    /// If there is none, or others have waited for it, the connection joins the line.
-    fn has_room_for(&mut self, key: Key) -> bool {
-        if self.stalled.is_empty() && self.has_room() {
-            return true;
-        }
-        if let Some(connection) = self.reactor.state(key) {
-            connection.is_stalled = true;
-            self.stalled.push_back(key);
-        }
-        false
-    }
-
-    pub(super) fn resume_stalled(&mut self) {
-        while !self.stalled.is_empty()
-            && self.has_room()
-            && let Some(key) = self.stalled.pop_front()
-        {
-            if let Some(connection) = self.reactor.state(key) {
-                connection.is_stalled = false;
-                self.handle_unread(key);
-                if self.can_serve(key)
-                    && self.pool.make_room()
-                    && let Some(bytes) = self.read(key)
-                {
-                    self.handle_bytes(key, bytes);
-                }
-            }
-        }
-    }
-
-    /// Goes on with a connection that had to wait.
-    pub(super) fn resume(&mut self, key: Key) {
-        let has_unread = self.reactor.state(key).is_some_and(|connection| connection.unread.is_some());
-        if self.can_serve(key) && (!has_unread || self.has_room_for(key)) {
-            self.handle_unread(key);
-        }
-    }
-
-    fn handle_unread(&mut self, key: Key) {
+    fn resume(&mut self, key: Key) {
         self.handle_bytes(key, BytesMut::new());
         if self.can_serve(key) && self.reactor.set_reading(key, true).is_err() {
             self.disconnect(key);
@@ -147,7 +116,7 @@ impl Worker<'_> {
             Event::Close(last_words) => self.hang_up(key, &last_words),
             Event::Corrupt(error) => {
                 if self.reactor.state(key).is_some_and(|connection| connection.is_open()) {
-                    let refusal = Refusal::new(turms_proto::Code::INVALID_REQUEST, error.to_string());
+                    let refusal = Refusal::new(Code::INVALID_REQUEST, error.to_string());
                     self.close(key, CloseStatus::ILLEGAL_REQUEST, Some(refusal));
                 }
                 self.hang_up(key, &[]);

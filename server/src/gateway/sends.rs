@@ -14,7 +14,7 @@ use crate::service::{Caller, Relay, Service};
 use crate::store::{Batch, Receipt};
 
 /// With this much gathered, the worker reads no more until the commit in flight is done.
-const MAX_WEIGHT: usize = 8 << 20;
+const MAX_WEIGHT: usize = 2 << 20;
 /// What routing spends on each recipient.
 const RECIPIENT_BYTES: usize = 16;
 

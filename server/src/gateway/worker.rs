@@ -9,12 +9,13 @@ use turms_proto::CloseStatus;
 
 use super::connection::Connection;
 use super::dispatch::Finished;
+use super::intake::Waiting;
 use super::pace::{Pace, Step};
 use super::sends::Sends;
 use super::{Mail, RETRY_WHEN_FULL, Shared};
 use crate::config;
 use crate::model::{Millis, now};
-use crate::runtime::{Alarm, Key, Mailbox, Parcel, Pool, Reactor, Tasks, Wheel};
+use crate::runtime::{self, Alarm, Key, Mailbox, Parcel, Pool, Reactor, Tasks, Wheel};
 use crate::service::Service;
 
 /// With this much to write, the worker writes before it takes in more.
@@ -32,8 +33,8 @@ pub(super) struct Worker<'a> {
     pub sends: Sends<'a>,
     /// This turn's pushes for each of the other workers.
     pub parcels: Vec<Parcel>,
-    /// Connections that are not read until there is room again, longest waiting first.
-    pub stalled: VecDeque<Key>,
+    /// Connections with input. If there is no room for all of them, the poller is not asked for more.
+    pub line: VecDeque<Waiting>,
     /// The time of this turn.
     pub now: Millis,
     pace: Pace,
@@ -57,7 +58,7 @@ impl<'a> Worker<'a> {
             tasks: Tasks::new(alarm.clone()),
             sends: Sends::new(service, alarm.into()),
             parcels: shared.mailboxes.iter().map(|_| Parcel::default()).collect(),
-            stalled: VecDeque::new(),
+            line: VecDeque::new(),
             now: now(),
             pace: Pace::default(),
             committing: &shared.committing,
@@ -67,11 +68,15 @@ impl<'a> Worker<'a> {
     }
 
     pub(super) fn run(mut self) {
+        runtime::schedule_in_batches();
         let (mut ready, mut held_until) = (Vec::new(), None);
         while !(self.is_stopping && self.sends.is_idle()) {
-            let retry = (!self.stalled.is_empty()).then(|| Instant::now() + RETRY_WHEN_FULL);
-            let deadline = [retry, held_until].into_iter().flatten().fold(self.wheel.next_tick(), Instant::min);
-            self.reactor.wait(deadline, &mut ready).expect("the poller is valid, and retries interruptions");
+            if self.line.is_empty() {
+                let deadline = held_until.into_iter().fold(self.wheel.next_tick(), Instant::min);
+                self.reactor.wait(deadline, &mut ready).expect("the poller is valid, and retries interruptions");
+            } else if !self.has_room() {
+                self.reactor.wait_for_alarm(RETRY_WHEN_FULL);
+            }
             self.now = now();
             let has_ticked = self.wheel.advance(Instant::now());
 
@@ -80,8 +85,8 @@ impl<'a> Worker<'a> {
             for finished in self.tasks.run() {
                 self.finish(finished);
             }
-            self.resume_stalled();
-            self.on_ready(&mut ready);
+            ready.drain(..).for_each(|readiness| self.on_ready(readiness));
+            self.serve_line();
             self.expire_timers();
             self.sends.submit();
             self.hand_over();
@@ -129,7 +134,7 @@ impl<'a> Worker<'a> {
     fn hand_over(&mut self) {
         for (parcel, mailbox) in self.parcels.iter_mut().zip(self.mailboxes) {
             if let size @ 1.. = parcel.size() {
-                mailbox.post(Mail::Pushes(std::mem::take(parcel)), size);
+                mailbox.post(Mail::Pushes(parcel.take()), size);
             }
         }
         match (std::mem::replace(&mut self.is_committing, !self.sends.is_idle()), self.is_committing) {
@@ -149,7 +154,7 @@ impl<'a> Worker<'a> {
                 self.read_mail();
                 self.flush();
                 // A worker with connections in line is the bottleneck, and its turns are large already.
-                if self.stalled.is_empty() {
+                if self.line.is_empty() {
                     std::thread::sleep(rest);
                 }
             }

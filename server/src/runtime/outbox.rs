@@ -120,6 +120,13 @@ impl Parcel {
         }
     }
 
+    /// Leaves an empty parcel with room for as much again.
+    pub fn take(&mut self) -> Self {
+        let (bytes, keys) = (Vec::with_capacity(self.bytes.len()), Vec::with_capacity(self.keys.len()));
+        let items = Vec::with_capacity(self.items.len());
+        std::mem::replace(self, Self { bytes, keys, items })
+    }
+
     pub fn size(&self) -> usize {
         self.bytes.len() + size_of_val(&self.keys[..]) + size_of_val(&self.items[..])
     }

@@ -6,14 +6,13 @@
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::{Shutdown, TcpStream};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU8, Ordering::SeqCst};
-use std::task::Wake;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use bytes::{Buf, BytesMut};
 use polling::{Event, Events, PollMode, Poller};
 use slab::Slab;
 
+use super::Alarm;
 use super::outbox::{Outbox, Payload, Queue};
 
 /// A connection of one worker. The key of a closed connection finds nothing, even once its place is reused.
@@ -35,35 +34,6 @@ pub struct Readiness {
     pub is_writable: bool,
     /// Nothing can be written any more. The poller says so even of a connection that is not being read.
     pub is_broken: bool,
-}
-
-/// Wakes a worker from any thread. It costs a system call only if the worker is asleep.
-pub struct Alarm {
-    poller: Poller,
-    state: AtomicU8,
-}
-
-const AWAKE: u8 = 0;
-const ASLEEP: u8 = 1;
-const RUNG: u8 = 2;
-
-impl Alarm {
-    pub fn new() -> io::Result<Arc<Self>> {
-        Ok(Arc::new(Self { poller: Poller::new()?, state: AtomicU8::new(AWAKE) }))
-    }
-
-    pub fn ring(&self) {
-        if self.state.swap(RUNG, SeqCst) == ASLEEP {
-            // If this fails, the worker still wakes for its next tick.
-            let _ = self.poller.notify();
-        }
-    }
-}
-
-impl Wake for Alarm {
-    fn wake(self: Arc<Self>) {
-        self.ring();
-    }
 }
 
 struct Socket<S> {
@@ -126,16 +96,18 @@ impl<S: Framing> Reactor<S> {
     /// Sleeps until a socket is ready, the alarm rings or the deadline comes.
     pub fn wait(&mut self, deadline: Instant, ready: &mut Vec<Readiness>) -> io::Result<()> {
         self.events.clear();
-        let has_rung = self.alarm.state.swap(ASLEEP, SeqCst) == RUNG;
-        let waited =
-            self.alarm.poller.wait_deadline(&mut self.events, if has_rung { Instant::now() } else { deadline });
-        self.alarm.state.swap(AWAKE, SeqCst);
+        let waited = self.alarm.poll(&mut self.events, deadline);
         ready.extend(self.events.iter().filter_map(|event| {
             let key = Key { index: event.key as u32, generation: self.sockets.get(event.key)?.generation };
             let is_broken = event.is_interrupt() || event.is_err() == Some(true);
             Some(Readiness { key, is_readable: event.readable, is_writable: event.writable, is_broken })
         }));
-        waited.map(drop)
+        waited
+    }
+
+    /// Sleeps without looking at the sockets.
+    pub fn wait_for_alarm(&self, at_most: Duration) {
+        self.alarm.park(at_most);
     }
 
     pub fn read(&mut self, key: Key, room: &mut [u8]) -> io::Result<usize> {

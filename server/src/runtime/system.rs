@@ -1,4 +1,4 @@
-//! Limits of the process.
+//! What the process asks of the kernel and of the allocator.
 
 use std::io;
 
@@ -30,4 +30,16 @@ pub fn tune_allocator() {
             libc::mallopt(parameter, bytes)
         };
     }
+}
+
+/// Asks that this thread, when woken, wait for a core instead of taking one from a running thread.
+///
+/// Its share of the CPU stays the same. It finds more work per turn, and the two keep their CPU caches.
+pub fn schedule_in_batches() {
+    #[cfg(target_os = "linux")]
+    #[expect(unsafe_code)]
+    // SAFETY: a system call that only reads the parameter, for which all zeros is valid. A refusal does no harm.
+    unsafe {
+        libc::sched_setscheduler(0, libc::SCHED_BATCH, &std::mem::zeroed())
+    };
 }

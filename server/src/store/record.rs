@@ -51,6 +51,7 @@ impl<R: Record> Stored<R> {
     }
 }
 
+#[inline]
 pub(super) fn encode(value: &impl Serialize, out: &mut Vec<u8>) {
     postcard::to_io(value, out).expect("stored types have known lengths, and a Vec takes every write");
 }

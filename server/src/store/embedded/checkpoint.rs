@@ -1,15 +1,13 @@
 //! Moving a tail into the tables.
 
-use std::collections::BTreeMap;
-
 use fjall::Slice;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Limits;
-use super::postings::{Posting, RUN_LENGTH, Run, decode_run, encode_run, flag};
+use super::postings::{Posting, Run, RunSeries, decode_run, encode_run, flag};
 use super::tables::{Series, Tables, key, to_slice};
-use super::tail::{Feed, Tail};
-use crate::model::{Millis, Party, UserId};
+use super::tail::Tail;
+use crate::model::{Map, Millis, Party, UserId};
 use crate::store::Result;
 use crate::store::record::Key;
 
@@ -49,7 +47,7 @@ pub(super) fn write(tables: &Tables, tail: &Tail, limits: &Limits) -> Result {
 }
 
 /// By lot, with odds that grow with what was added. Counting instead would cost a read for every active user.
-fn is_time_to_regroup(user: UserId, feed: &Feed, tail: &Tail, limits: &Limits) -> bool {
+fn is_time_to_regroup(user: UserId, feed: &RunSeries, tail: &Tail, limits: &Limits) -> bool {
     let lot = xxh3_64(&(user as u64 ^ tail.start.rotate_left(32)).to_le_bytes());
     lot % limits.regroup_postings < feed.count() as u64 + RUN_WEIGHT
 }
@@ -66,26 +64,40 @@ fn regroup(
     let summary = tables.summary(user)?;
     let through = summary.last().map(|posting| posting.position).unwrap_or_default();
     let stored = tables.runs(Series::Feed(Party::User(user)), &(through.time..Millis::MAX))?;
-    let mut postings = Vec::new();
+    let mut conversations = Map::<Party, Regrouped>::default();
+    for posting in summary {
+        conversations.entry(posting.peer).or_default().note(posting);
+    }
     for run in stored.chain(new_runs.iter().map(|run| decode_run(&run.bytes))) {
-        postings.extend(run?.into_iter().filter(|posting| posting.position > through));
+        for posting in run?.into_iter().filter(|posting| posting.position > through) {
+            let conversation = conversations.entry(posting.peer).or_default();
+            conversation.added.push(&posting);
+            conversation.note(posting);
+        }
     }
-    postings.sort_by_key(|posting| posting.peer);
 
-    let mut latest = BTreeMap::new();
-    let mut note = |posting: &Posting| latest.insert((posting.peer, posting.is(flag::MARKS_READ)), *posting);
-    summary.iter().for_each(|posting| _ = note(posting));
-    for conversation in postings.chunk_by(|a, b| a.peer == b.peer) {
-        for marks_read in [false, true] {
-            conversation.iter().rfind(|posting| posting.is(flag::MARKS_READ) == marks_read).map(&mut note);
-        }
-        if let Party::User(peer) = conversation[0].peer {
-            for run in conversation.chunks(RUN_LENGTH).map(encode_run) {
-                put(&key::run(Series::Conversation { user, peer }, run.last), Some(run.bytes))?;
-            }
+    let mut changed: Vec<_> = conversations.iter().filter(|(_, it)| it.added.count() > 0).collect();
+    changed.sort_unstable_by_key(|(peer, _)| **peer);
+    for (&peer, conversation) in changed {
+        let Party::User(peer) = peer else { continue };
+        for run in conversation.added.runs() {
+            put(&key::run(Series::Conversation { user, peer }, run.last), Some(run.bytes))?;
         }
     }
-    let mut summary: Vec<_> = latest.into_values().collect();
+    let mut summary: Vec<_> = conversations.values().flat_map(|it| it.latest).flatten().collect();
     summary.sort_unstable_by_key(|posting| posting.position);
     Ok(encode_run(&summary))
+}
+
+#[derive(Default)]
+struct Regrouped {
+    added: RunSeries,
+    /// The latest posting that does not mark the conversation as read, and the latest that does.
+    latest: [Option<Posting>; 2],
+}
+
+impl Regrouped {
+    fn note(&mut self, posting: Posting) {
+        self.latest[usize::from(posting.is(flag::MARKS_READ))] = Some(posting);
+    }
 }

@@ -8,7 +8,7 @@ use crate::store::record::encode;
 use crate::store::{Error, Position, Result};
 
 /// A reader decodes a whole run to use any of it.
-pub(super) const RUN_LENGTH: usize = 256;
+const RUN_LENGTH: usize = 256;
 
 /// Who a message was to the owner of the index, and what it is. A message to oneself is both sent and received.
 pub(super) mod flag {
@@ -45,9 +45,8 @@ pub(super) struct Run {
     pub bytes: Slice,
 }
 
-/// Takes postings in the order of their positions.
 #[derive(Default)]
-pub(super) struct RunWriter {
+struct RunWriter {
     bytes: Vec<u8>,
     last: Position,
     last_peer: i64,
@@ -55,9 +54,8 @@ pub(super) struct RunWriter {
 }
 
 impl RunWriter {
-    /// Returns the bytes that it added.
     #[inline]
-    pub(super) fn push(&mut self, posting: &Posting) -> usize {
+    fn push(&mut self, posting: &Posting) -> usize {
         let Posting { position, delivery_date, peer, flags } = *posting;
         let flags = flags | if matches!(peer, Party::Group(_)) { flag::PEER_IS_GROUP } else { 0 };
         let steps: Steps = (
@@ -72,17 +70,37 @@ impl RunWriter {
         self.bytes.len() - before
     }
 
-    pub(super) fn count(&self) -> usize {
-        self.count
-    }
-
-    pub(super) fn run(&self) -> Run {
+    fn run(&self) -> Run {
         Run { last: self.last, bytes: self.bytes[..].into() }
     }
+}
 
-    pub(super) fn clear(&mut self) {
-        self.bytes.clear();
-        *self = Self { bytes: std::mem::take(&mut self.bytes), ..Self::default() };
+/// Postings in the order of their positions, cut into runs.
+#[derive(Default)]
+pub(super) struct RunSeries {
+    full: Vec<Run>,
+    /// Never empty after the first push.
+    open: RunWriter,
+}
+
+impl RunSeries {
+    /// Returns the bytes that it added.
+    #[inline]
+    pub(super) fn push(&mut self, posting: &Posting) -> usize {
+        if self.open.count == RUN_LENGTH {
+            self.full.push(self.open.run());
+            self.open.bytes.clear();
+            self.open = RunWriter { bytes: std::mem::take(&mut self.open.bytes), ..RunWriter::default() };
+        }
+        self.open.push(posting)
+    }
+
+    pub(super) fn runs(&self) -> impl Iterator<Item = Run> {
+        self.full.iter().cloned().chain([self.open.run()])
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.full.len() * RUN_LENGTH + self.open.count
     }
 }
 

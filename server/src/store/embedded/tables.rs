@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
+use fjall::compaction::Leveled;
 use fjall::config::{FilterPolicy, PartitioningPolicy, PinningPolicy};
 use fjall::{Database, Keyspace, KeyspaceCreateOptions, Slice};
 use serde::{Deserialize, Serialize};
@@ -15,7 +17,7 @@ use crate::store::record::{Key, KeyPart, encode};
 use crate::store::{Error, Position, Result};
 
 /// Ingestion has no back-pressure of its own. It waits for compaction at this many new tables.
-const MAX_NEW_TABLES: usize = 16;
+const MAX_NEW_TABLES: usize = 32;
 
 /// How far the log is indexed.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -108,7 +110,11 @@ impl Tables {
             let builder = Database::builder(&path).cache_size(cache_bytes as u64).max_cached_files(Some(128));
             let database = builder.worker_threads(1).open()?;
             let records = database.keyspace("records", options)?;
-            let index = database.keyspace("index", || options().filter_policy(FilterPolicy::disabled()))?;
+            // Every checkpoint spans the whole index, so each compaction rewrites a whole level. Fewer are cheaper.
+            let compaction = Arc::new(Leveled::default().with_l0_threshold(8).with_table_target_size(16 << 20));
+            let index = database.keyspace("index", || {
+                options().filter_policy(FilterPolicy::disabled()).compaction_strategy(compaction)
+            })?;
             Ok(Self { path: path.clone(), records, index, database })
         };
         open().map_err(|error| explain(&path, error))

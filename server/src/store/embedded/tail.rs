@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Limits;
 use super::change::Change;
 use super::entry::Block;
-use super::postings::{Posting, RUN_LENGTH, Run, RunWriter, flag};
+use super::postings::{Posting, RunSeries, flag};
 use super::tables::{Progress, Value};
 use crate::model::{Map, MessageHead, MessageId, Party, id};
 use crate::store::Position;
@@ -30,31 +30,13 @@ pub(super) struct Tail {
     /// `None` hides what the tables have.
     pub records: BTreeMap<Key, Option<Value>>,
     /// Complete only after [`Self::settle`].
-    pub feeds: Map<Party, Feed>,
+    pub feeds: Map<Party, RunSeries>,
     /// Messages that are not in `feeds` yet, with their offsets.
     unposted: Vec<(MessageHead, u64)>,
     /// Message ids with their offsets, both ascending.
     pub signposts: Vec<(MessageId, u64)>,
     record_bytes: usize,
     feed_bytes: usize,
-}
-
-/// The postings of one user or group, in the order of storing.
-#[derive(Default)]
-pub(super) struct Feed {
-    full: Vec<Run>,
-    /// Never empty.
-    open: RunWriter,
-}
-
-impl Feed {
-    pub(super) fn runs(&self) -> impl Iterator<Item = Run> {
-        self.full.iter().cloned().chain([self.open.run()])
-    }
-
-    pub(super) fn count(&self) -> usize {
-        self.full.len() * RUN_LENGTH + self.open.count()
-    }
 }
 
 impl Tail {
@@ -121,15 +103,11 @@ impl Tail {
 
     #[inline]
     fn post(&mut self, owner: Party, posting: &Posting) {
-        let feed = self.feeds.entry(owner).or_default();
-        match feed.open.count() {
-            0 => self.feed_bytes += 2 * ENTRY_BYTES,
-            RUN_LENGTH => {
-                feed.full.push(feed.open.run());
-                feed.open.clear();
-            }
-            _ => {}
-        }
-        self.feed_bytes += feed.open.push(posting);
+        let new_feed = || {
+            self.feed_bytes += 2 * ENTRY_BYTES;
+            RunSeries::default()
+        };
+        let added = self.feeds.entry(owner).or_insert_with(new_feed).push(posting);
+        self.feed_bytes += added;
     }
 }
