@@ -19,7 +19,7 @@ pub use mailbox::Mailbox;
 pub use outbox::{Parcel, Payload};
 pub use pool::Pool;
 pub use reactor::{Framing, Key, Reactor, Readiness};
-pub use system::{raise_open_file_limit, schedule_in_batches, tune_allocator};
+pub use system::{raise_open_file_limit, schedule_in_batches, scratch, tune_allocator};
 pub use tasks::Tasks;
 pub use threads::Threads;
 pub use wheel::{Timer, Wheel};

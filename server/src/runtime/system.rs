@@ -43,3 +43,22 @@ pub fn schedule_in_batches() {
         libc::sched_setscheduler(0, libc::SCHED_BATCH, &std::mem::zeroed())
     };
 }
+
+/// A large block for brief use. In small pages, faulting it in would add half to the cost of a password hash.
+pub fn scratch<T: Clone>(value: T, count: usize) -> Vec<T> {
+    let mut block = Vec::<T>::with_capacity(count);
+    #[cfg(target_os = "linux")]
+    {
+        const HUGE_PAGE: usize = 2 << 20;
+        let start = block.as_mut_ptr().cast::<u8>();
+        let skip = start.align_offset(HUGE_PAGE);
+        let length = (count * size_of::<T>()).saturating_sub(skip) / HUGE_PAGE * HUGE_PAGE;
+        #[expect(unsafe_code)]
+        // SAFETY: a system call on pages inside `block`. The advice changes no content, and a refusal does no harm.
+        unsafe {
+            libc::madvise(start.wrapping_add(skip).cast(), length, libc::MADV_HUGEPAGE)
+        };
+    }
+    block.resize(count, value);
+    block
+}

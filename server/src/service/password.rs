@@ -1,6 +1,6 @@
 //! Hashing and checking passwords. The slow hashes run on the compute pool.
 
-use argon2::{Algorithm, Argon2, Params, Version};
+use argon2::{Algorithm, Argon2, Block, Params, Version};
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 use turms_proto::Code;
@@ -8,7 +8,7 @@ use turms_proto::Code;
 use super::{Refusal, Result};
 use crate::config::HashAlgorithm;
 use crate::model::PasswordHash;
-use crate::runtime::Compute;
+use crate::runtime::{Compute, scratch};
 
 /// The argon2 crate's defaults, fixed here so that an upgrade changes nothing unseen.
 const ARGON2_MEMORY_KIB: u32 = 19 << 10;
@@ -51,8 +51,9 @@ pub(super) async fn matches(compute: &Compute, stored: PasswordHash, password: S
 fn argon2id(password: &str, memory_kib: u32, passes: u32, salt: &[u8]) -> Result<[u8; 32]> {
     let mut hash = [0; 32];
     let params = Params::new(memory_kib, passes, 1, None).map_err(internal)?;
+    let memory = scratch(Block::default(), params.block_count());
     let hasher = Argon2::new(Algorithm::Argon2id, Version::V0x13, params);
-    hasher.hash_password_into(password.as_bytes(), salt, &mut hash).map(|()| hash).map_err(internal)
+    hasher.hash_password_into_with_memory(password.as_bytes(), salt, &mut hash, memory).map(|()| hash).map_err(internal)
 }
 
 fn sha256(password: &str, salt: [u8; 8]) -> [u8; 32] {
