@@ -9,9 +9,9 @@ use async_signal::{Signal, Signals};
 use clap::{Args, Parser, Subcommand};
 use smol::stream::StreamExt;
 
-use crate::app::{Addresses, Server};
-use crate::config::{Loaded, Sources};
-use crate::runtime;
+use crate::app::{Addresses, Logger, Server};
+use crate::config::{Loaded, Sources, Ssl};
+use crate::{load, runtime};
 
 /// An instant-messaging server that speaks the Turms protocol.
 #[derive(Parser)]
@@ -27,6 +27,8 @@ struct Cli {
 enum Command {
     /// Run the server (the default)
     Serve(Options),
+    /// Drive fake clients against a server, and report throughput, latency and losses
+    Load(load::Options),
 }
 
 #[derive(Args)]
@@ -45,15 +47,17 @@ struct Options {
 pub fn main() -> ExitCode {
     runtime::tune_allocator();
     let cli = Cli::parse();
-    let Command::Serve(options) = cli.command.unwrap_or(Command::Serve(cli.options));
-    tracing_subscriber::fmt().with_writer(io::stderr).with_target(false).log_internal_errors(false).init();
-    match serve(options) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
+    let ended = match cli.command.unwrap_or(Command::Serve(cli.options)) {
+        Command::Serve(options) => serve(options),
+        Command::Load(options) => load::run(options),
+    };
+    ended.map_or_else(
+        |error| {
             let _ = writeln!(io::stderr(), "error: {error:#}");
             ExitCode::FAILURE
-        }
-    }
+        },
+        |()| ExitCode::SUCCESS,
+    )
 }
 
 fn serve(options: Options) -> Result<()> {
@@ -62,24 +66,30 @@ fn serve(options: Options) -> Result<()> {
     let Loaded { mut settings, ignored } =
         Sources { file: options.config, environment, assignments: options.set }.load()?;
     settings.data_dir = options.data_dir.unwrap_or(settings.data_dir);
+    // Declared before the server, so that it ends after it.
+    let _logger = Logger::start(&settings)?;
     if !ignored.is_empty() {
         tracing::warn!("these settings have no effect: {}", Vec::from_iter(ignored).join(", "));
     }
-    if let Err(error) = runtime::raise_open_file_limit() {
-        tracing::warn!("cannot raise the limit on open files: {error}");
-    }
 
     let data_dir = settings.data_dir.clone();
+    let secure = |ssl: &Ssl, plain, secure| if ssl.enabled { secure } else { plain };
+    let tcp_scheme = secure(&settings.gateway.tcp.ssl, "tcp", "tls");
+    let websocket_scheme = secure(&settings.gateway.websocket.ssl, "ws", "wss");
+    let admin_scheme = secure(&settings.admin_api.ssl, "http", "https");
     let server = Server::start(settings, |password| {
         say(format_args!("Root admin  turms, with the password {password} (shown only this once)"));
     })?;
     let mut signals = Signals::new([Signal::Term, Signal::Int])?;
-    let Addresses { tcp, websocket, admin } = server.addresses;
+    let Addresses { tcp, websocket, udp, admin } = server.addresses;
     say(format_args!("Data        {}", data_dir.display()));
-    for (name, scheme, address) in
-        [("TCP", "", tcp), ("WebSocket", "ws://", websocket), ("Admin API", "http://", admin)]
-    {
-        address.inspect(|address| say(format_args!("{name:<11} {scheme}{address}")));
+    for (name, scheme, address) in [
+        ("TCP", tcp_scheme, tcp),
+        ("WebSocket", websocket_scheme, websocket),
+        ("UDP", "udp", udp),
+        ("Admin API", admin_scheme, admin),
+    ] {
+        address.inspect(|address| say(format_args!("{name:<11} {scheme}://{address}")));
     }
     smol::future::block_on(signals.next());
     Ok(())

@@ -4,6 +4,7 @@
 
 pub mod app;
 pub mod cli;
+mod load;
 #[cfg(feature = "test-support")]
 pub mod testing;
 
@@ -15,6 +16,7 @@ mod service;
 mod cluster;
 pub mod store;
 
+mod health;
 mod transport;
 
 pub mod config;

@@ -16,7 +16,7 @@ use crate::config::Sources;
 /// Of the root admin, and of every user that [`AdminClient::add_user`] makes.
 pub const PASSWORD: &str = "secret";
 
-/// Free loopback ports, and password hashes that cost nothing.
+/// Free loopback ports, password hashes that cost nothing, and no limits on rate or rubbish.
 pub const SETTINGS: &[&str] = &[
     "turms.gateway.tcp.host=127.0.0.1",
     "turms.gateway.tcp.port=0",
@@ -26,6 +26,14 @@ pub const SETTINGS: &[&str] = &[
     "turms.runtime.worker-threads=2",
     "turms.security.password.initial-root-password=secret",
     "turms.security.password.user-password-encoding-algorithm=SALTED_SHA256",
+    "turms.gateway.client-api.rate-limiting.capacity=1000000000",
+    "turms.gateway.client-api.rate-limiting.initial-tokens=1000000000",
+    "turms.service.admin-api.rate-limiting.capacity=1000000000",
+    "turms.service.admin-api.rate-limiting.initial-tokens=1000000000",
+    "turms.security.blocklist.ip.auto-block.corrupted-request.enabled=false",
+    "turms.security.blocklist.ip.auto-block.corrupted-frame.enabled=false",
+    "turms.security.blocklist.user-id.auto-block.corrupted-request.enabled=false",
+    "turms.security.blocklist.user-id.auto-block.corrupted-frame.enabled=false",
 ];
 
 pub struct TestServer {
@@ -49,6 +57,10 @@ impl TestServer {
         self.server.addresses.tcp.unwrap()
     }
 
+    pub fn addresses(&self) -> crate::app::Addresses {
+        self.server.addresses
+    }
+
     pub fn websocket(&self) -> SocketAddr {
         self.server.addresses.websocket.unwrap()
     }
@@ -65,7 +77,7 @@ impl std::ops::Deref for TestServer {
 pub struct AdminClient(pub SocketAddr);
 
 impl AdminClient {
-    /// The HTTP status and the envelope, which is null if there is no body. `endpoint` is like `GET /health`.
+    /// The HTTP status and the envelope, which is null for no body and a string for plain text. `endpoint` is like `GET /health`.
     pub fn call_as(&self, credentials: &str, endpoint: &str, body: &str) -> (u16, Value) {
         let (credentials, length) = (BASE64_STANDARD.encode(credentials), body.len());
         let head = format!("Authorization: Basic {credentials}\r\nContent-Length: {length}\r\nConnection: close");
@@ -76,7 +88,7 @@ impl AdminClient {
         let body = response.split_once("\r\n\r\n").unwrap().1;
         (
             response[9..12].parse().unwrap(),
-            if body.is_empty() { Value::Null } else { serde_json::from_str(body).unwrap() },
+            if body.is_empty() { Value::Null } else { serde_json::from_str(body).unwrap_or_else(|_| body.into()) },
         )
     }
 

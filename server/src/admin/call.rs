@@ -14,6 +14,7 @@ use turms_proto::Code;
 
 use super::envelope::Failure;
 use super::json;
+use super::query::Query;
 use crate::service::{Refusal, Result, Service};
 
 pub(super) struct Call<'a> {
@@ -33,6 +34,10 @@ impl<'a> Call<'a> {
         (self.request.method().as_str(), self.request.uri().path())
     }
 
+    pub(super) async fn admins_query(&self) -> Result<Query> {
+        self.authenticate().await.map(|()| Query::new(self.request.uri().query().unwrap_or_default()))
+    }
+
     /// A header that cannot be read counts as none.
     fn credentials(&self) -> Option<(String, String)> {
         let encoded = self.request.headers().get(AUTHORIZATION)?.as_bytes().strip_prefix(b"Basic ")?;
@@ -50,6 +55,10 @@ impl<'a> Call<'a> {
             return Err(Refusal::illegal("credentials cannot hold whitespace"));
         }
         self.service.authenticate_admin(&name, &password).await
+    }
+
+    pub(super) fn may_cost_a_hash(&self) -> bool {
+        self.credentials().is_some()
     }
 
     pub(super) async fn check_credentials_if_any(&self) -> Result {

@@ -27,15 +27,34 @@ impl From<Refusal> for Failure {
     }
 }
 
-pub(super) fn wrap(result: Result<Value, Failure>) -> Response {
+pub(super) enum Reply {
+    /// The envelope's `data`, which is left out if null.
+    Data(Value),
+    NoContent,
+    /// Without an envelope.
+    Text(StatusCode, String),
+}
+
+impl Reply {
+    pub(super) fn list(items: Vec<Value>) -> Self {
+        if items.is_empty() { Self::NoContent } else { Self::Data(items.into()) }
+    }
+}
+
+pub(super) fn wrap(result: Result<Reply, Failure>) -> Response {
     let (status, Refusal { code, reason }, data) = match result {
-        Ok(data) => (StatusCode::OK, Refusal::new(Code::OK, "ok"), data),
+        Ok(Reply::Data(data)) => (StatusCode::OK, Refusal::new(Code::OK, "ok"), data),
+        Ok(Reply::NoContent) => return respond(StatusCode::NO_CONTENT, String::new()),
+        Ok(Reply::Text(status, text)) => return typed(respond(status, text), "text/plain; charset=UTF-8"),
         Err(Failure { refusal, status }) => (status, refusal, Value::Null),
     };
     let mut envelope = json!({"code": code.0, "reason": reason, "timestamp": Date(now()), "data": data});
     drop_nulls(&mut envelope);
-    let mut response = respond(status, envelope.to_string());
-    response.headers_mut().insert(header::CONTENT_TYPE, HeaderValue::from_static("application/json"));
+    typed(respond(status, envelope.to_string()), "application/json")
+}
+
+fn typed(mut response: Response, media_type: &'static str) -> Response {
+    response.headers_mut().insert(header::CONTENT_TYPE, HeaderValue::from_static(media_type));
     response
 }
 

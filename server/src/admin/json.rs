@@ -47,6 +47,18 @@ impl<'de, T: std::str::FromStr<Err: std::fmt::Display>> Deserialize<'de> for Loo
     }
 }
 
+/// A list, or a single value that stands for a list of one.
+pub(super) struct List<T>(pub Vec<T>);
+
+impl<'de, T: DeserializeOwned> Deserialize<'de> for List<T> {
+    fn deserialize<D: Deserializer<'de>>(json: D) -> std::result::Result<Self, D::Error> {
+        let raw = <&RawValue>::deserialize(json)?.get();
+        let items =
+            if raw.starts_with('[') { serde_json::from_str(raw) } else { serde_json::from_str(raw).map(|it| vec![it]) };
+        items.map(Self).map_err(Error::custom)
+    }
+}
+
 /// An enum, by name or by ordinal.
 pub(super) struct Choice<T>(pub T);
 

@@ -2,9 +2,11 @@
 
 use serde::Deserialize;
 use serde_json::{Value, json};
+use turms_proto::UserStatus;
 
 use super::json::{Choice, Date, Loose, Text};
-use crate::model::ProfileAccess;
+use super::query::Query;
+use crate::model::{ProfileAccess, UserId};
 use crate::service::{NewRelationship, NewUser, Result, Service};
 
 #[derive(Deserialize)]
@@ -66,4 +68,29 @@ pub(super) async fn create_relationship(service: &Service, body: RelationshipBod
         establishment_date: body.establishment_date.map(|it| it.0),
     };
     service.create_relationship(new).await.map(|()| Value::Null)
+}
+
+pub(super) async fn sessions(service: &Service, query: Query) -> Result<Value> {
+    let shows_unknown = query.one("returnNonExistingUsers")?.unwrap_or(false);
+    let mut users = Vec::new();
+    for user in query.required_list::<UserId>("ids")? {
+        let mut sessions = Vec::new();
+        for seat in service.presence.seats(user) {
+            sessions.extend(service.workers.describe(seat).await.map(|it| {
+                json!({
+                    "id": it.id,
+                    "version": 1,
+                    "deviceType": it.device.name(),
+                    "loginDate": Date(it.login_date),
+                    "isSessionOpen": true,
+                    "ip": it.address,
+                })
+            }));
+        }
+        let status = service.presence.users().get(&user).map_or(UserStatus::OFFLINE, |online| online.status);
+        if shows_unknown || !sessions.is_empty() || service.has_user(user).await? {
+            users.push(json!({"userId": user, "status": status.name(), "sessions": sessions}));
+        }
+    }
+    Ok(users.into())
 }

@@ -4,12 +4,19 @@ use std::fmt::Write;
 use std::net::{IpAddr, Ipv4Addr};
 use std::path::PathBuf;
 
+use ipnet::IpNet;
+
 /// A setting's value, which every source gives as text.
 pub(super) trait Value {
     /// The error says what was expected. It never repeats the text, which may be a secret.
     fn set(&mut self, text: &str) -> Result<(), String>;
 
     fn show(&self) -> String;
+
+    /// Whether a file may give it as a list. It then comes to `set` as JSON.
+    fn is_list(&self) -> bool {
+        false
+    }
 
     /// The names that are allowed, if the value is a choice.
     fn options(&self) -> &'static [&'static str] {
@@ -120,7 +127,7 @@ macro_rules! whole_numbers {
     )*};
 }
 
-whole_numbers!(u16, i32);
+whole_numbers!(u16, u32, i32, u64);
 
 /// A size or count within bounds.
 #[derive(Clone, Copy, Debug)]
@@ -186,6 +193,40 @@ impl Value for IpAddr {
 
     fn show(&self) -> String {
         self.to_string()
+    }
+}
+
+impl Value for Vec<IpNet> {
+    fn set(&mut self, text: &str) -> Result<(), String> {
+        let items = text.split(|letter: char| letter.is_whitespace() || ",[]\"'".contains(letter));
+        let range = |item: &str| item.parse().or_else(|_| item.parse::<IpAddr>().map(IpNet::from));
+        let ranges: Result<_, _> = items.filter(|item| !item.is_empty()).map(range).collect();
+        *self = ranges.map_err(|_| "a list of addresses, or of ranges such as 10.0.0.0/8")?;
+        Ok(())
+    }
+
+    fn show(&self) -> String {
+        self.iter().map(IpNet::to_string).collect::<Vec<_>>().join(",")
+    }
+
+    fn is_list(&self) -> bool {
+        true
+    }
+}
+
+impl Value for Vec<super::BlockLevel> {
+    fn set(&mut self, text: &str) -> Result<(), String> {
+        *self = serde_saphyr::from_str(text).map_err(|error| format!("a list of block levels: {error}"))?;
+        Ok(())
+    }
+
+    fn show(&self) -> String {
+        let show = |it: &super::BlockLevel| format!("{}: {} ms", it.trigger_times_threshold, it.block_duration_millis);
+        self.iter().map(show).collect::<Vec<_>>().join(", ")
+    }
+
+    fn is_list(&self) -> bool {
+        true
     }
 }
 

@@ -119,8 +119,10 @@ impl<'de> DeserializeSeed<'de> for Section<'_, '_> {
 
     fn deserialize<D: de::Deserializer<'de>>(self, yaml: D) -> Result<(), D::Error> {
         let text = match self.loader.find(&self.path) {
-            Some(Known::Ours(_)) => de::Deserialize::deserialize(yaml)?,
-            Some(Known::OnlyTurms(_)) => match de::Deserialize::deserialize(yaml)? {
+            Some(Known::Ours(index)) if !self.loader.entries[index].value.is_list() => {
+                de::Deserialize::deserialize(yaml)?
+            }
+            Some(_) => match de::Deserialize::deserialize(yaml)? {
                 serde_json::Value::Null => None,
                 serde_json::Value::String(text) => Some(text),
                 other => Some(other.to_string()),
@@ -243,13 +245,13 @@ mod tests {
 
     #[test]
     fn what_is_not_acted_on_is_named_or_refused() {
-        let yaml = "spring: {profiles: {active: prod}}\nturms.plugin.dir: x\nturms.gateway.tcp.ssl.enabled: false";
+        let yaml = "spring: {profiles: {active: prod}}\nturms.plugin.dir: x\nturms.gateway.udp.ssl.enabled: false";
         let ignored = load(yaml, &[("TURMS_HOME", "/")], &[]).unwrap().ignored;
         assert_eq!(
             Vec::from_iter(ignored),
-            ["TURMS_HOME", "spring", "turms.gateway.tcp.ssl.enabled", "turms.plugin.dir"]
+            ["TURMS_HOME", "spring", "turms.gateway.udp.ssl.enabled", "turms.plugin.dir"]
         );
-        assert!(problem("turms.gateway.tcp.ssl.enabled: true").contains("not safe to ignore"));
+        assert!(problem("turms.gateway.tcp.ssl.client-auth: NEED").contains("not safe to ignore"));
         assert!(problem("turms.gateway.session.identity-access-management.type: JWT").contains("PASSWORD, NOOP"));
     }
 
@@ -258,7 +260,17 @@ mod tests {
         let mut settings = Settings::default();
         let paths = settings.entries().into_iter().map(|entry| entry.path);
         let own: Vec<_> = paths.filter(|path| !names::turms_names().any(|name| name == path)).collect();
-        let expected = ["data-dir", "runtime.", "store.", "gateway.client-api.max-unsent-bytes"];
-        assert!(own.iter().all(|path| expected.iter().any(|start| path.starts_with(start))), "{own:?}");
+        let expected = [
+            "data-dir",
+            "runtime.",
+            "store.",
+            "max-unsent-bytes",
+            "trusted-proxies",
+            "ssl.certificate",
+            "limit-bytes",
+            "disk.",
+            "logging.format",
+        ];
+        assert!(own.iter().all(|path| expected.iter().any(|part| path.contains(part))), "{own:?}");
     }
 }

@@ -1,10 +1,12 @@
-//! Settings: declared once in `settings.rs`, and read from a file, the environment and the command line.
+//! Settings: each declared once, and read from a file, the environment and the command line.
 
 #[macro_use]
 mod declare;
 mod load;
 mod names;
+mod operations;
 mod settings;
 
 pub use load::{Error, Loaded, Sources};
+pub use operations::*;
 pub use settings::*;

@@ -8,14 +8,11 @@ pub(super) fn turms_names() -> impl Iterator<Item = &'static str> {
 /// Turms settings whose neglect would leave a server more open than its operator believes: the end of the path,
 /// and the values under which nothing is neglected.
 const GUARDS: &[(&str, &[&str])] = &[
-    ("gateway.tcp.ssl.enabled", &["false"]),
-    ("gateway.websocket.ssl.enabled", &["false"]),
-    ("service.admin-api.http.ssl.enabled", &["false"]),
+    ("gateway.udp.ssl.enabled", &["false"]),
     ("gateway.admin-api.http.ssl.enabled", &["false"]),
+    (".ssl.client-auth", &["", "none"]),
     ("service.client-api.disabled-endpoints", &["", "[]"]),
     ("service.message.message-retention-period-hours", &["0"]),
-    (".proxy-protocol-mode", &["optional", "disabled"]),
-    (".http-header-mode", &["optional", "disabled"]),
 ];
 
 pub(super) fn is_safe_to_ignore(path: &str, value: &str) -> bool {

@@ -1,10 +1,13 @@
-//! Every setting that the server acts on. `docs/settings.md` is generated from here.
+//! The root of the settings, and those of the listeners and the rules. `docs/settings.md` is generated from them.
 
 use std::net::{IpAddr, Ipv4Addr};
 use std::path::PathBuf;
 
+use ipnet::IpNet;
+
 pub use super::declare::Within;
 use super::declare::{Entry, Node, Value, join};
+use super::operations::*;
 
 const KIB: usize = 1 << 10;
 const MIB: usize = 1 << 20;
@@ -17,10 +20,18 @@ sections! {
         /// The folder that holds all stored data.
         data_dir: PathBuf = "data".into(),
         runtime: Runtime,
-        /// Memory for cached records and index blocks.
+        health_check: HealthCheck,
+        logging: Logging,
+        /// How long a shutdown may take before the process just exits.
+        [as "shutdown.job-forced-timeout-millis"] shutdown_timeout_millis: u32 = 90_000,
+        /// Whether to log the number of users online, once a minute if it has changed.
+        [in "service.statistics"] log_online_users_number: bool = true,
+        /// Memory for cached records and index blocks. It is cut to a sixteenth of the memory limit.
         [as "store.cache-size-bytes"] store_cache_bytes: Within<MIB, { 1024 * GIB }> = Within(32 * MIB),
         gateway: Gateway,
         [as "security.password"] password: Password,
+        [as "security.blocklist.ip"] address_blocklist: Blocklist,
+        [as "security.blocklist.user-id"] user_blocklist: Blocklist,
         [in "service"] admin_api: AdminApi,
         [in "service"] user: User,
         /// Whether a new group is active unless its creator says otherwise.
@@ -31,7 +42,9 @@ sections! {
     }
 
     pub struct Runtime {
-        /// Threads that serve connections. 0 means one for each core.
+        /// How connections and handlers are spread over threads.
+        shape: Shape = Shape::SubReactors,
+        /// Threads that serve connections, under SUB_REACTORS. 0 means one for each core.
         worker_threads: Within<0, 1024> = Within(0),
         /// Threads for disk reads and password hashes. All but one may hash at a time, with 19 MiB each.
         compute_threads: Within<2, 1024> = Within(2),
@@ -40,6 +53,11 @@ sections! {
     pub struct Gateway {
         tcp: Listener = Listener { port: 11510, ..Listener::default() },
         websocket: Listener = Listener { port: 10510, ..Listener::default() },
+        /// Whether a trusted proxy's `Forwarded` or `X-Forwarded-For` header names the client.
+        [in "websocket.remote-address-source"] http_header_mode: Need = Need::Optional,
+        /// The addresses and ranges whose PROXY and forwarding headers are believed.
+        trusted_proxies: Vec<IpNet>,
+        udp: Udp,
         client_api: ClientApi,
         session: Session,
         simultaneous_login: SimultaneousLogin,
@@ -60,6 +78,27 @@ sections! {
         [in "session"] establish_timeout_millis: i32 = 300_000,
         /// Time for a client to hang up after its close status. Negative means no limit.
         [in "session"] close_timeout_millis: i32 = 120_000,
+        /// Whether a trusted proxy's PROXY header names the client.
+        [in "remote-address-source"] proxy_protocol_mode: Need = Need::Optional,
+        ssl: Ssl,
+    }
+
+    pub struct Ssl {
+        /// Whether to speak TLS 1.2 and 1.3, and nothing else.
+        enabled: bool = false,
+        /// A PEM file with the certificate chain. It is read again when it changes.
+        certificate: PathBuf,
+        /// A PEM file with the private key.
+        certificate_private_key: PathBuf,
+    }
+
+    pub struct Udp {
+        /// Whether to take heartbeats and logouts as datagrams.
+        enabled: bool = false,
+        /// The address to listen on.
+        host: IpAddr = Ipv4Addr::UNSPECIFIED.into(),
+        /// The port. 0 takes a free one.
+        port: u16 = 12510,
     }
 
     pub struct ClientApi {
@@ -69,6 +108,7 @@ sections! {
         max_unsent_bytes: Within<KIB, GIB> = Within(4 * MIB),
         /// Whether clients get the reason for codes 1200 to 1299.
         return_reason_for_server_error: bool = false,
+        rate_limiting: RateLimit = RateLimit { capacity: 200, initial_tokens: 200, tokens_per_period: 20, ..RateLimit::default() },
     }
 
     pub struct Session {
@@ -117,6 +157,12 @@ sections! {
         [in "http"] request_read_timeout_millis: Count = Within(180_000),
         /// If false, every caller is the root admin.
         use_authentication: bool = true,
+        [in "http"] ssl: Ssl,
+        rate_limiting: RateLimit,
+        /// Records on a page when no size is given.
+        default_available_records_per_request: Count = Within(10),
+        /// The most records on a page.
+        max_available_records_per_request: Count = Within(1000),
     }
 
     pub struct User {
@@ -189,6 +235,18 @@ sections! {
 }
 
 choices! {
+    pub enum Shape {
+        SingleThread = "SINGLE_THREAD",
+        ThreadPool = "THREAD_POOL",
+        SubReactors = "SUB_REACTORS",
+    }
+
+    pub enum Need {
+        Required = "REQUIRED",
+        Optional = "OPTIONAL",
+        Disabled = "DISABLED",
+    }
+
     pub enum Identity {
         Password = "PASSWORD",
         Noop = "NOOP",
@@ -219,6 +277,12 @@ choices! {
     pub enum TimeType {
         Server = "LOCAL_SERVER_TIME",
         Client = "CLIENT_TIME",
+    }
+}
+
+impl Gateway {
+    pub fn trusts(&self, peer: IpAddr) -> bool {
+        self.trusted_proxies.iter().any(|range| range.contains(&peer))
     }
 }
 

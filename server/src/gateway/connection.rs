@@ -1,5 +1,6 @@
 //! What the gateway keeps for each connection. Every byte here is paid once per idle client.
 
+use std::io;
 use std::net::IpAddr;
 
 use bytes::BytesMut;
@@ -7,16 +8,25 @@ use smol::Task;
 use turms_proto::DeviceType;
 
 use crate::config::{Gateway, Listener};
-use crate::model::UserId;
+use crate::model::{Millis, UserId};
 use crate::runtime::{Framing, Timer};
+use crate::service::Bucket;
 use crate::transport::Transport;
+use crate::transport::tls::Tls;
 
 pub(super) struct Connection {
     pub transport: Transport,
     pub phase: Phase,
     /// The end of the phase.
     pub timer: Timer,
+    /// The peer's, until a trusted proxy names the client.
     pub address: IpAddr,
+    /// Whether a PROXY header may still come.
+    pub is_at_start: bool,
+    pub tls: Option<Box<Tls>>,
+    pub tokens: Bucket,
+    pub session_id: i32,
+    pub login_date: Millis,
     /// The handler that has to wait. Later requests wait behind it, which keeps their order.
     pub handler: Option<Task<()>>,
     /// Bytes read but not yet handled, copied out so that they do not keep a pooled chunk.
@@ -38,9 +48,25 @@ pub(super) enum Phase {
 }
 
 impl Connection {
-    pub(super) fn new(transport: Transport, address: IpAddr) -> Self {
-        let timer = Timer::default();
-        Self { transport, phase: Phase::Anonymous, timer, address, handler: None, unread: None }
+    pub(super) fn new(transport: Transport, address: IpAddr, tls: Option<Box<Tls>>, tokens: Bucket) -> Self {
+        let (timer, session_id, login_date, handler, unread) = Default::default();
+        Self {
+            transport,
+            phase: Phase::Anonymous,
+            timer,
+            address,
+            is_at_start: true,
+            tls,
+            tokens,
+            session_id,
+            login_date,
+            handler,
+            unread,
+        }
+    }
+
+    pub(super) fn user(&self) -> Option<UserId> {
+        if let Phase::Open { user, .. } = self.phase { Some(user) } else { None }
     }
 
     pub(super) fn is_open(&self) -> bool {
@@ -56,5 +82,10 @@ impl Framing for Connection {
     #[inline]
     fn frame(&self, payload: &[u8], out: &mut Vec<u8>) {
         self.transport.frame(payload, out);
+    }
+
+    #[inline]
+    fn seal(&mut self, bytes: &mut Vec<u8>, is_last: bool) -> io::Result<()> {
+        self.tls.as_mut().map_or(Ok(()), |tls| tls.encrypt(bytes, is_last))
     }
 }

@@ -1,6 +1,7 @@
 //! From readiness to payloads. Back-pressure ends here: a connection that cannot be served is not read.
 
 use std::io::ErrorKind;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use bytes::BytesMut;
 use turms_proto::{CloseStatus, Code};
@@ -8,7 +9,7 @@ use turms_proto::{CloseStatus, Code};
 use super::connection::Phase;
 use super::worker::Worker;
 use crate::runtime::{Key, Readiness};
-use crate::service::Refusal;
+use crate::service::{Offence, Refusal};
 use crate::transport::Event;
 
 /// Several sockets are read before any is handled, since each system call evicts the handlers from the CPU's caches.
@@ -79,7 +80,20 @@ impl Worker<'_> {
         None
     }
 
-    fn handle_bytes(&mut self, key: Key, mut fresh: BytesMut) {
+    /// A panic costs this connection alone.
+    pub(super) fn handle_bytes(&mut self, key: Key, fresh: BytesMut) {
+        let handle = || self.unwrap(key, fresh).map(|plain| self.handle_plain(key, plain));
+        if catch_unwind(AssertUnwindSafe(handle)).is_err() {
+            self.on_panic(key);
+        }
+    }
+
+    pub(super) fn on_panic(&mut self, key: Key) {
+        self.meters.panics.add(1);
+        self.disconnect(key);
+    }
+
+    fn handle_plain(&mut self, key: Key, mut fresh: BytesMut) {
         let mut unread = self.reactor.state(key).and_then(|connection| connection.unread.take());
         let input = match &mut unread {
             Some(unread) => {
@@ -106,15 +120,23 @@ impl Worker<'_> {
         connection.transport.next(input, self.settings.client_api.max_request_size_bytes.0)
     }
 
+    pub(super) fn send_raw(&mut self, key: Key, bytes: &[u8]) {
+        let payload = self.reactor.payload(|out| out.extend_from_slice(bytes));
+        self.reactor.send_if(key, payload.raw(), |_| true);
+    }
+
     fn on_event(&mut self, key: Key, event: Event) {
         match event {
             Event::Payload(payload) => self.on_payload(key, &payload),
-            Event::Reply(bytes) => {
-                let reply = self.reactor.payload(|out| out.extend_from_slice(&bytes));
-                self.reactor.send_if(key, reply.raw(), |_| true);
+            Event::Reply(bytes) => self.send_raw(key, &bytes),
+            Event::Upgrade { accept, hops } => self.upgrade(key, &accept, &hops),
+            Event::Breach(last_words) => {
+                self.strike(key, Offence::CorruptedFrame);
+                self.hang_up(key, &last_words);
             }
             Event::Close(last_words) => self.hang_up(key, &last_words),
             Event::Corrupt(error) => {
+                self.strike(key, Offence::CorruptedFrame);
                 if self.reactor.state(key).is_some_and(|connection| connection.is_open()) {
                     let refusal = Refusal::new(Code::INVALID_REQUEST, error.to_string());
                     self.close(key, CloseStatus::ILLEGAL_REQUEST, Some(refusal));

@@ -2,100 +2,128 @@
 //!
 //! `worker` is the loop, `intake` reads, `dispatch` answers and tells, and `session` opens and closes.
 
+mod clock;
 mod connection;
+mod defence;
 mod dispatch;
 mod intake;
+mod origin;
 mod pace;
 mod sends;
 mod session;
+#[cfg(test)]
+mod tests;
+mod udp;
 mod worker;
 
 use std::cell::Cell;
 use std::io;
-use std::net::{IpAddr, TcpListener, TcpStream};
+use std::net::{TcpListener, UdpSocket};
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::time::Duration;
 
-use turms_proto::CloseStatus;
+use smol::future::zip;
 
 use self::worker::Worker;
-use crate::runtime::{self, Alarm, Key, Mailbox, Parcel, Threads};
+use crate::cluster::{Entrance, Mail};
+use crate::config::Shape;
+use crate::model::Client;
+use crate::runtime::{Acceptor, Budget, Stream, Threads};
 use crate::service::Service;
-use crate::transport::Transport;
 
 /// How soon to look again when a queue is full.
 const RETRY_WHEN_FULL: Duration = Duration::from_millis(1);
+/// Left to the store's files and to the admin API.
+const RESERVED_DESCRIPTORS: u64 = 384;
 
-#[derive(Default)]
 pub struct Listeners {
-    pub tcp: Option<TcpListener>,
-    pub websocket: Option<TcpListener>,
+    pub tcp: Option<(TcpListener, Entrance)>,
+    pub websocket: Option<(TcpListener, Entrance)>,
+    pub udp: Option<UdpSocket>,
 }
 
-/// Dropping it answers the sends in flight, closes the sessions and ends its threads.
+/// Dropping it answers the requests in hand, closes the sessions and ends its threads.
 pub struct Gateway {
     shared: Arc<Shared>,
-    acceptor: Threads,
-    workers: Threads,
+    threads: Threads,
 }
 
 struct Shared {
     service: Arc<Service>,
-    /// One for each worker.
-    mailboxes: Vec<Mailbox<Mail>>,
+    budget: Budget,
     /// How many workers have a commit whose pushes they have yet to hand over.
     committing: AtomicUsize,
+    /// How many workers may still make pushes. At a shutdown, sessions stay open until none can.
+    producing: AtomicUsize,
 }
 
-enum Mail {
-    Connection(TcpStream, IpAddr, Transport),
-    Pushes(Parcel),
-    Close(Key, CloseStatus),
-    Stop,
+impl Shared {
+    fn new(service: Arc<Service>, budget: Budget) -> Self {
+        Self { service, budget, committing: AtomicUsize::new(0), producing: AtomicUsize::new(budget.workers) }
+    }
+}
+
+struct Doors {
+    streams: [Option<(Acceptor, Entrance)>; 2],
+    udp: Option<async_net::UdpSocket>,
 }
 
 impl Gateway {
-    pub fn start(service: Arc<Service>, listeners: Listeners, workers: usize) -> io::Result<Self> {
-        let alarms = (0..workers).map(|_| Alarm::new()).collect::<io::Result<Vec<_>>>()?;
-        let mailboxes = alarms.iter().cloned().map(Mailbox::new).collect();
-        let shared = Arc::new(Shared { service, mailboxes, committing: AtomicUsize::new(0) });
-        let mut gateway = Self { shared: shared.clone(), acceptor: Threads::default(), workers: Threads::default() };
-        for (index, alarm) in (0..).zip(alarms) {
-            let shared = shared.clone();
-            gateway.workers.spawn(format!("turms-worker-{index}"), move || Worker::new(index, &shared, alarm).run())?;
+    pub fn start(service: Arc<Service>, listeners: Listeners, budget: Budget) -> io::Result<Self> {
+        let open = |(listener, entrance)| io::Result::Ok((Acceptor::new(listener, RESERVED_DESCRIPTORS)?, entrance));
+        let streams = [listeners.tcp.map(open).transpose()?, listeners.websocket.map(open).transpose()?];
+        let mut doors = Some(Doors { streams, udp: listeners.udp.map(TryInto::try_into).transpose()? });
+        let has_acceptor = service.settings.runtime.shape == Shape::SubReactors;
+        let shared = Arc::new(Shared::new(service, budget));
+        let mut gateway = Self { shared: shared.clone(), threads: Threads::default() };
+        for index in 0..budget.workers as u16 {
+            // Without a main reactor, accepting is a task of the only worker.
+            let (shared, doors) = (shared.clone(), doors.take_if(|_| !has_acceptor));
+            gateway.threads.spawn(format!("turms-worker-{index}"), move || {
+                let mut worker = Worker::new(index, &shared);
+                let _accepting = doors.map(|doors| worker.tasks.spawn_quiet(doors.serve(&shared.service)));
+                worker.run();
+            })?;
         }
-        let tcp = listeners.tcp.map(async_net::TcpListener::try_from).transpose()?;
-        let websocket = listeners.websocket.map(async_net::TcpListener::try_from).transpose()?;
-        gateway.acceptor.spawn_async("turms-acceptor".into(), async move || {
-            let turn = Cell::new(0);
-            let tcp = shared.deal(tcp, || Transport::Tcp, &turn);
-            smol::future::zip(tcp, shared.deal(websocket, || Transport::Handshake, &turn)).await;
-        })?;
+        if let Some(doors) = doors {
+            gateway.threads.spawn_async("turms-acceptor".into(), async move || doors.serve(&shared.service).await)?;
+        }
         Ok(gateway)
     }
 }
 
-impl Shared {
-    /// Gives the listener's connections to the workers in turn.
-    async fn deal(&self, listener: Option<async_net::TcpListener>, transport: fn() -> Transport, turn: &Cell<usize>) {
-        let Some(listener) = listener else { return };
-        loop {
-            let (stream, peer) = runtime::accept(&listener).await;
-            let mailbox = &self.mailboxes[turn.replace((turn.get() + 1) % self.mailboxes.len())];
-            while mailbox.is_full() {
-                smol::Timer::after(RETRY_WHEN_FULL).await;
+impl Doors {
+    async fn serve(self, service: &Service) {
+        let turn = Cell::new(0);
+        let [tcp, websocket] = self.streams.map(|door| deal(service, door, &turn));
+        let udp = async {
+            if let Some(socket) = &self.udp {
+                udp::serve(service, socket).await;
             }
-            mailbox.post(Mail::Connection(stream, peer.ip().to_canonical(), transport()), 0);
-            // A flood on one listener must not shut out the other.
-            smol::future::yield_now().await;
+        };
+        zip(zip(tcp, websocket), udp).await;
+    }
+}
+
+/// Gives the listener's connections to the workers in turn.
+async fn deal(service: &Service, door: Option<(Acceptor, Entrance)>, turn: &Cell<usize>) {
+    let (Some((acceptor, entrance)), mailboxes) = (door, &service.workers.mailboxes) else { return };
+    loop {
+        let (stream, peer) = acceptor.next().await;
+        if service.health.fault().is_some() || service.block_of(Client::Address(peer)).is_some() {
+            continue;
         }
+        let mailbox = &mailboxes[turn.replace((turn.get() + 1) % mailboxes.len())];
+        while mailbox.is_full() {
+            smol::Timer::after(RETRY_WHEN_FULL).await;
+        }
+        mailbox.post(Mail::Connection(Stream::Tcp(stream), peer, entrance.clone()), 0);
     }
 }
 
 impl Drop for Gateway {
     fn drop(&mut self) {
-        self.acceptor = Threads::default();
-        self.shared.mailboxes.iter().for_each(|mailbox| mailbox.post(Mail::Stop, 0));
+        self.shared.service.workers.post_to_all(|| Mail::Stop);
     }
 }

@@ -13,8 +13,6 @@ use crate::model::Draft;
 use crate::service::{Caller, Relay, Service};
 use crate::store::{Batch, Receipt};
 
-/// With this much gathered, the worker reads no more until the commit in flight is done.
-const MAX_WEIGHT: usize = 2 << 20;
 /// What routing spends on each recipient.
 const RECIPIENT_BYTES: usize = 16;
 
@@ -36,12 +34,14 @@ pub(super) struct Sends<'a> {
     batches: Vec<Batch>,
     /// Of `batches`.
     weight: usize,
+    /// With this much gathered, the worker reads no more until the commit in flight is done.
+    max_weight: usize,
 }
 
 impl<'a> Sends<'a> {
-    pub(super) fn new(service: &'a Service, waker: Waker) -> Self {
+    pub(super) fn new(service: &'a Service, waker: Waker, max_weight: usize) -> Self {
         let (queue, receipts, batches) = Default::default();
-        Self { service, waker, queue, receipts, in_flight: None, batches, weight: 0 }
+        Self { service, waker, queue, receipts, in_flight: None, batches, weight: 0, max_weight }
     }
 
     #[inline]
@@ -52,7 +52,11 @@ impl<'a> Sends<'a> {
     }
 
     pub(super) fn is_full(&self) -> bool {
-        self.weight >= MAX_WEIGHT
+        self.weight >= self.max_weight
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.queue.len()
     }
 
     pub(super) fn is_idle(&self) -> bool {

@@ -1,27 +1,32 @@
 //! The phases of a connection, and what moves it from one to the next.
 
-use std::net::TcpStream;
+use std::net::IpAddr;
 use std::time::Duration;
 
 use turms_proto::{CloseStatus, Code, Data, DataKind, DeviceType, TurmsNotification, UserSession};
 
-use super::Mail;
 use super::connection::{Connection, Phase};
 use super::dispatch::Asker;
 use super::worker::Worker;
-use crate::cluster::Seat;
-use crate::runtime::Key;
-use crate::service::{Admission, Refusal, Result};
+use crate::cluster::{Entrance, Seat, SessionInfo};
+use crate::runtime::{Key, Stream};
+use crate::service::{Admission, Bucket, Refusal, Result, network};
+use crate::transport::Transport;
+use crate::transport::tls::Tls;
 
 /// How long a peer has to read our last bytes and close its side.
 const HANG_UP_GRACE: Duration = Duration::from_secs(2);
 
 impl Worker<'_> {
-    pub(super) fn welcome(&mut self, stream: TcpStream, connection: Connection) {
-        match self.reactor.add(stream, connection) {
-            Ok(key) => self.restart_timer(key),
-            Err(error) => tracing::warn!("cannot watch a new connection: {error}"),
-        }
+    pub(super) fn welcome(&mut self, stream: Stream, address: IpAddr, entrance: Entrance) -> Option<Key> {
+        let transport = if entrance.is_websocket { Transport::Handshake } else { Transport::Tcp };
+        let tokens = Bucket::new(&self.settings.client_api.rate_limiting, self.clock.millis());
+        let tls = entrance.tls.map(|config| Tls::new(config).map(Box::new)).transpose();
+        let added = tls.and_then(|tls| self.reactor.add(stream, Connection::new(transport, address, tls, tokens)));
+        added
+            .inspect_err(|error| tracing::warn!("cannot take a connection: {error}"))
+            .ok()
+            .inspect(|key| self.restart_timer(*key))
     }
 
     /// Ends a login.
@@ -39,10 +44,13 @@ impl Worker<'_> {
             Ok(seated) => seated,
             Err(refusal) => return self.refuse(asker, refusal),
         };
-        for seat in displaced {
-            let close = Mail::Close(seat.key, CloseStatus::DISCONNECTED_BY_OTHER_DEVICE);
-            self.mailboxes[usize::from(seat.worker)].post(close, 0);
+        self.service.workers.close(displaced, CloseStatus::DISCONNECTED_BY_OTHER_DEVICE);
+        if let Some(connection) = self.reactor.state(key) {
+            (connection.session_id, connection.login_date) = (session_id, self.clock.date);
+            // A login that succeeds costs its address nothing, so thousands of users can share one.
+            self.service.guard.strangers.give_back(network(connection.address));
         }
+        self.meters.logins.add(1);
         self.enter(key, Phase::Open { user, device });
         if self.settings.session.notify_clients_of_session_info_after_connected {
             let (session_id, server_id) = (session_id.to_string().into(), self.settings.identity.as_str().into());
@@ -50,6 +58,17 @@ impl Worker<'_> {
             self.notify(key, TurmsNotification { data: Some(Data { kind: Some(info) }), ..Default::default() });
         }
         self.answer(asker, Code::OK, None);
+    }
+
+    pub(super) fn describe(&mut self, key: Key) -> Option<SessionInfo> {
+        let connection = self.reactor.state(key)?;
+        let Phase::Open { device, .. } = connection.phase else { return None };
+        Some(SessionInfo {
+            id: connection.session_id,
+            device,
+            address: connection.address,
+            login_date: connection.login_date,
+        })
     }
 
     pub(super) fn log_out(&mut self, key: Key) {

@@ -2,30 +2,38 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-use std::time::Instant;
+use std::sync::atomic::Ordering::SeqCst;
+use std::time::{Duration, Instant};
 
 use turms_proto::CloseStatus;
 
+use super::clock::Clock;
 use super::connection::Connection;
 use super::dispatch::Finished;
 use super::intake::Waiting;
 use super::pace::{Pace, Step};
 use super::sends::Sends;
-use super::{Mail, RETRY_WHEN_FULL, Shared};
+use super::{RETRY_WHEN_FULL, Shared};
+use crate::cluster::{Mail, WorkerMeters};
 use crate::config;
-use crate::model::{Millis, now};
-use crate::runtime::{self, Alarm, Key, Mailbox, Parcel, Pool, Reactor, Tasks, Wheel};
+use crate::health::Fault;
+use crate::runtime::{self, Key, Mailbox, Parcel, Pool, Reactor, Readiness, Tasks, Wheel};
 use crate::service::Service;
 
-/// With this much to write, the worker writes before it takes in more.
+// Each worker's bounds when memory is ample.
+const MAX_POOL_BYTES: usize = 8 << 20;
+const MAX_GATHERED_BYTES: usize = 2 << 20;
 const MAX_UNFLUSHED_BYTES: usize = 4 << 20;
+const MAX_UNSENT_BYTES: usize = 64 << 20;
+
+/// How long a stopping worker waits for its handlers, and then for clients to take its last words.
+const STOP_PATIENCE: Duration = Duration::from_secs(5);
 
 pub(super) struct Worker<'a> {
     pub index: u16,
-    pub service: &'a Service,
+    pub service: &'a Arc<Service>,
     pub settings: &'a config::Gateway,
-    pub mailboxes: &'a [Mailbox<Mail>],
+    pub meters: &'a WorkerMeters,
     pub reactor: Reactor<Connection>,
     pub pool: Pool,
     pub wheel: Wheel<Key>,
@@ -35,89 +43,151 @@ pub(super) struct Worker<'a> {
     pub parcels: Vec<Parcel>,
     /// Connections with input. If there is no room for all of them, the poller is not asked for more.
     pub line: VecDeque<Waiting>,
-    /// The time of this turn.
-    pub now: Millis,
+    pub clock: Clock,
+    mailboxes: &'a [Mailbox<Mail>],
+    ready: Vec<Readiness>,
     pace: Pace,
-    committing: &'a AtomicUsize,
-    /// Whether this worker counts in `committing`.
+    held_until: Option<Instant>,
+    /// With this much to write, the worker writes before it takes in more.
+    max_unflushed_bytes: usize,
+    /// In this tick.
+    largest_flush: usize,
+    shared: &'a Shared,
+    /// Whether this worker counts in `shared.committing`.
     is_committing: bool,
+    must_check_addresses: bool,
     is_stopping: bool,
 }
 
 impl<'a> Worker<'a> {
-    pub(super) fn new(index: u16, shared: &'a Shared, alarm: Arc<Alarm>) -> Self {
-        let (service, settings) = (&*shared.service, &shared.service.settings.gateway);
+    pub(super) fn new(index: u16, shared: &'a Shared) -> Self {
+        let Shared { service, budget, .. } = shared;
+        let (settings, mailboxes) = (&service.settings.gateway, &service.workers.mailboxes);
+        let alarm = mailboxes[usize::from(index)].alarm();
         Self {
             index,
             service,
             settings,
-            mailboxes: &shared.mailboxes,
-            reactor: Reactor::new(alarm.clone(), settings.client_api.max_unsent_bytes.0),
-            pool: Pool::default(),
+            meters: &service.workers.meters[usize::from(index)],
+            reactor: Reactor::new(
+                alarm.clone(),
+                settings.client_api.max_unsent_bytes.0,
+                budget.scale(MAX_UNSENT_BYTES),
+            ),
+            pool: Pool::new(budget.scale(MAX_POOL_BYTES)),
             wheel: Wheel::new(Instant::now()),
             tasks: Tasks::new(alarm.clone()),
-            sends: Sends::new(service, alarm.into()),
-            parcels: shared.mailboxes.iter().map(|_| Parcel::default()).collect(),
+            sends: Sends::new(service, alarm.into(), budget.scale(MAX_GATHERED_BYTES)),
+            parcels: mailboxes.iter().map(|_| Parcel::default()).collect(),
             line: VecDeque::new(),
-            now: now(),
+            clock: Clock::new(),
+            mailboxes,
+            ready: Vec::new(),
             pace: Pace::default(),
-            committing: &shared.committing,
+            held_until: None,
+            max_unflushed_bytes: budget.scale(MAX_UNFLUSHED_BYTES),
+            largest_flush: 0,
+            shared,
             is_committing: false,
+            must_check_addresses: false,
             is_stopping: false,
         }
     }
 
-    pub(super) fn run(mut self) {
+    /// Serves until told to stop. By then new requests are refused, and those in hand are finished.
+    pub(super) fn run(&mut self) {
         runtime::schedule_in_batches();
-        let (mut ready, mut held_until) = (Vec::new(), None);
-        while !(self.is_stopping && self.sends.is_idle()) {
-            if self.line.is_empty() {
-                let deadline = held_until.into_iter().fold(self.wheel.next_tick(), Instant::min);
-                self.reactor.wait(deadline, &mut ready).expect("the poller is valid, and retries interruptions");
-            } else if !self.has_room() {
-                self.reactor.wait_for_alarm(RETRY_WHEN_FULL);
-            }
-            self.now = now();
-            let has_ticked = self.wheel.advance(Instant::now());
-
-            self.read_mail();
-            self.finish_sends();
-            for finished in self.tasks.run() {
-                self.finish(finished);
-            }
-            ready.drain(..).for_each(|readiness| self.on_ready(readiness));
-            self.serve_line();
-            self.expire_timers();
-            self.sends.submit();
-            self.hand_over();
-            held_until = self.flush_at_pace();
-            if has_ticked {
-                self.pool.trim();
-                self.reactor.trim();
-                self.sends.trim();
-            }
+        while !self.is_stopping {
+            self.turn();
         }
-        for key in self.reactor.keys() {
+        self.turn_until(|worker| {
+            worker.sends.is_idle() && worker.reactor.keys_where(|it| it.is_open() && it.handler.is_some()).is_empty()
+        });
+        self.shared.producing.fetch_sub(1, SeqCst);
+        self.service.workers.post_to_all(|| Mail::Stop);
+        self.turn_until(|worker| worker.shared.producing.load(SeqCst) == 0);
+        self.read_mail();
+        for key in self.reactor.keys_where(|_| true) {
             self.close(key, CloseStatus::SERVER_CLOSED, None);
         }
         self.flush();
+        self.turn_until(|worker| worker.reactor.unsent_bytes() == 0);
+    }
+
+    fn turn_until(&mut self, is_done: impl Fn(&Self) -> bool) {
+        let deadline = Instant::now() + STOP_PATIENCE;
+        while !is_done(self) && Instant::now() < deadline {
+            self.turn();
+        }
+    }
+
+    pub(super) fn turn(&mut self) {
+        let is_polling = self.line.is_empty();
+        if is_polling {
+            let deadline = self.held_until.into_iter().fold(self.wheel.next_tick(), Instant::min);
+            self.reactor.wait(deadline, &mut self.ready).expect("the poller is valid, and retries interruptions");
+        } else if !self.has_room() {
+            self.reactor.wait_for_alarm(RETRY_WHEN_FULL);
+        }
+        let has_ticked = self.wheel.advance(self.clock.start_turn(is_polling));
+
+        self.read_mail();
+        self.finish_sends();
+        for finished in self.tasks.run() {
+            self.finish(finished);
+        }
+        let mut ready = std::mem::take(&mut self.ready);
+        ready.drain(..).for_each(|readiness| self.on_ready(readiness));
+        self.ready = ready;
+        self.serve_line();
+        self.expire_timers();
+        self.sends.submit();
+        self.hand_over();
+        self.held_until = self.flush_at_pace();
+        if has_ticked {
+            self.on_tick();
+        }
+    }
+
+    fn on_tick(&mut self) {
+        if std::mem::take(&mut self.must_check_addresses) {
+            self.close_blocked_addresses();
+        }
+        if self.service.health.has(Fault::Memory) {
+            self.shed_memory();
+        }
+        self.pool.trim();
+        // Under load the buffers would only have to be faulted in again.
+        if std::mem::take(&mut self.largest_flush) < self.max_unflushed_bytes / 16 {
+            self.reactor.trim();
+            self.sends.trim();
+            self.parcels.iter_mut().filter(|parcel| parcel.size() == 0).for_each(|parcel| *parcel = Parcel::default());
+        }
+
+        let ([lent, idle, ceiling], meters) = (self.pool.usage(), self.meters);
+        meters.pool_lent_bytes.set(lent);
+        meters.pool_idle_bytes.set(idle);
+        meters.pool_ceiling_bytes.set(ceiling);
+        meters.connections.set(self.reactor.len());
+        meters.waiting_connections.set(self.line.len());
+        meters.wait_millis.set(self.clock.longest_wait().as_millis() as usize);
+        meters.uncommitted_sends.set(self.sends.count());
+        meters.unsent_bytes.set(self.reactor.unsent_bytes());
     }
 
     /// Whether every stage after reading can take more.
     pub(super) fn has_room(&mut self) -> bool {
-        !self.is_stopping
-            && !self.sends.is_full()
-            && self.reactor.unflushed().1 < MAX_UNFLUSHED_BYTES
-            && !self.mailboxes.iter().any(Mailbox::is_full)
+        !self.sends.is_full()
+            && self.reactor.unflushed().1 < self.max_unflushed_bytes
+            // When stopping, the owner of a full mailbox may be gone.
+            && (self.is_stopping || !self.mailboxes.iter().any(Mailbox::is_full))
             && self.pool.make_room()
     }
 
     fn read_mail(&mut self) {
         for mail in self.mailboxes[usize::from(self.index)].take() {
             match mail {
-                Mail::Connection(stream, address, transport) => {
-                    self.welcome(stream, Connection::new(transport, address))
-                }
+                Mail::Connection(stream, address, entrance) => _ = self.welcome(stream, address, entrance),
                 Mail::Pushes(parcel) => {
                     for (bytes, keys) in parcel.items() {
                         let payload = self.reactor.payload(|out| out.extend_from_slice(bytes));
@@ -125,6 +195,13 @@ impl<'a> Worker<'a> {
                     }
                 }
                 Mail::Close(key, status) => self.close(key, status, None),
+                Mail::KeepAlive(key) if self.reactor.state(key).is_some_and(|it| it.is_open()) => {
+                    self.restart_timer(key)
+                }
+                Mail::KeepAlive(_) => {}
+                // The asker may have gone.
+                Mail::Describe(key, reply) => drop(self.describe(key).map(|info| reply.try_send(info))),
+                Mail::CheckAddresses => self.must_check_addresses = true,
                 Mail::Stop => self.is_stopping = true,
             }
         }
@@ -138,8 +215,8 @@ impl<'a> Worker<'a> {
             }
         }
         match (std::mem::replace(&mut self.is_committing, !self.sends.is_idle()), self.is_committing) {
-            (false, true) => _ = self.committing.fetch_add(1, SeqCst),
-            (true, false) => _ = self.committing.fetch_sub(1, SeqCst),
+            (false, true) => _ = self.shared.committing.fetch_add(1, SeqCst),
+            (true, false) => _ = self.shared.committing.fetch_sub(1, SeqCst),
             _ => {}
         }
     }
@@ -147,7 +224,7 @@ impl<'a> Worker<'a> {
     /// Returns when to try again, if the writes are held.
     fn flush_at_pace(&mut self) -> Option<Instant> {
         let (connections, bytes) = self.reactor.unflushed();
-        let is_more_coming = bytes < MAX_UNFLUSHED_BYTES && self.committing.load(SeqCst) > 0;
+        let is_more_coming = bytes < self.max_unflushed_bytes && self.shared.committing.load(SeqCst) > 0;
         match self.pace.step(Instant::now(), connections, is_more_coming) {
             Step::HoldUntil(until) => return Some(until),
             Step::Flush(rest) => {
@@ -163,13 +240,15 @@ impl<'a> Worker<'a> {
     }
 
     pub(super) fn flush_if_large(&mut self) {
-        if self.reactor.unflushed().1 >= MAX_UNFLUSHED_BYTES {
+        if self.reactor.unflushed().1 >= self.max_unflushed_bytes {
             self.flush();
         }
     }
 
     fn flush(&mut self) {
+        self.largest_flush = self.largest_flush.max(self.reactor.unflushed().1);
         for key in self.reactor.flush() {
+            self.meters.cut_off.add(self.reactor.is_behind(key).into());
             self.disconnect(key);
         }
     }

@@ -74,3 +74,16 @@ pub struct Admin {
     pub password: PasswordHash,
     pub registration_date: Millis,
 }
+
+/// Whom a block or a strike is against.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Client {
+    Address(std::net::IpAddr),
+    User(UserId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ClientBlock {
+    pub client: Client,
+    pub end: Millis,
+}

@@ -25,18 +25,18 @@ struct Shared {
     executor: Executor<'static>,
     places: Semaphore,
     slow_places: Semaphore,
-    /// One fewer than the threads, so that slow jobs never hold them all.
+    /// Fewer than the threads, so that slow jobs never hold them all.
     slow_turns: Arc<Semaphore>,
 }
 
 impl Compute {
     /// The pool works for as long as the returned threads live.
-    pub fn start(size: usize) -> io::Result<(Self, Threads)> {
+    pub fn start(size: usize, max_slow_at_once: usize) -> io::Result<(Self, Threads)> {
         let pool = Self(Arc::new(Shared {
             executor: Executor::new(),
             places: Semaphore::new(MAX_JOBS),
             slow_places: Semaphore::new(MAX_SLOW_JOBS),
-            slow_turns: Arc::new(Semaphore::new(size - 1)),
+            slow_turns: Arc::new(Semaphore::new(max_slow_at_once.clamp(1, size - 1))),
         }));
         let mut threads = Threads::default();
         for index in 0..size {
@@ -61,6 +61,10 @@ impl Compute {
         Ok(self.spawn(move || (job(), turn).0).await)
     }
 
+    pub fn spawn_async<T: Send + 'static>(&self, work: impl Future<Output = T> + Send + 'static) -> Task<T> {
+        self.0.executor.spawn(work)
+    }
+
     /// For the server's own work, which is never refused. The caller bounds how many there are.
     pub fn spawn<T: Send + 'static>(&self, job: impl FnOnce() -> T + Send + 'static) -> Task<T> {
         self.0.executor.spawn(async { job() })
@@ -75,7 +79,7 @@ mod tests {
 
     #[test]
     fn slow_jobs_leave_a_thread_free_and_are_refused_past_their_bound() {
-        let (pool, _threads) = Compute::start(2).unwrap();
+        let (pool, _threads) = Compute::start(2, 8).unwrap();
         let (release, gate) = smol::channel::bounded::<()>(1);
         let slow = |gate: smol::channel::Receiver<()>| Box::pin(pool.run_slow(move || gate.recv_blocking().is_err()));
         let mut waiting: Vec<_> = (0..MAX_SLOW_JOBS).map(|_| slow(gate.clone())).collect();

@@ -7,18 +7,21 @@ use parking_lot::Mutex;
 
 use super::Alarm;
 
-const MAX_BYTES: usize = 4 << 20;
-
 /// It never drops mail. Whoever fills it must stop taking in work while it [is full](Self::is_full).
 pub struct Mailbox<T> {
     mail: Mutex<Vec<T>>,
     bytes: AtomicUsize,
+    max_bytes: usize,
     alarm: Arc<Alarm>,
 }
 
 impl<T> Mailbox<T> {
-    pub fn new(alarm: Arc<Alarm>) -> Self {
-        Self { mail: Mutex::default(), bytes: AtomicUsize::new(0), alarm }
+    pub fn new(alarm: Arc<Alarm>, max_bytes: usize) -> Self {
+        Self { mail: Mutex::default(), bytes: AtomicUsize::new(0), max_bytes, alarm }
+    }
+
+    pub fn alarm(&self) -> Arc<Alarm> {
+        self.alarm.clone()
     }
 
     /// `bytes` is the memory that the item holds.
@@ -37,6 +40,10 @@ impl<T> Mailbox<T> {
     }
 
     pub fn is_full(&self) -> bool {
-        self.bytes.load(Relaxed) >= MAX_BYTES
+        self.bytes() >= self.max_bytes
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes.load(Relaxed)
     }
 }

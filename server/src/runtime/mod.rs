@@ -2,24 +2,30 @@
 
 mod acceptor;
 mod alarm;
+mod budget;
 mod compute;
 mod mailbox;
+mod meter;
 mod outbox;
 mod pool;
 mod reactor;
+mod stream;
 mod system;
 mod tasks;
 mod threads;
 mod wheel;
 
-pub use acceptor::{accept, listen};
+pub use acceptor::{Acceptor, listen};
 pub use alarm::Alarm;
+pub use budget::Budget;
 pub use compute::{Busy, Compute};
 pub use mailbox::Mailbox;
+pub use meter::{Histogram, Meter};
 pub use outbox::{Parcel, Payload};
 pub use pool::Pool;
 pub use reactor::{Framing, Key, Reactor, Readiness};
-pub use system::{raise_open_file_limit, schedule_in_batches, scratch, tune_allocator};
+pub use stream::Stream;
+pub use system::*;
 pub use tasks::Tasks;
 pub use threads::Threads;
 pub use wheel::{Timer, Wheel};

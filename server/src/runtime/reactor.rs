@@ -3,17 +3,16 @@
 //! The poller is level-triggered. `polling` does not ask for `EPOLLRDHUP`, so by edges a hang-up that arrives with
 //! data shows only on a second read, and that read costs more than the kernel's second look.
 
-use std::io::{self, ErrorKind, Read, Write};
-use std::net::{Shutdown, TcpStream};
+use std::io::{self, ErrorKind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use bytes::{Buf, BytesMut};
-use polling::{Event, Events, PollMode, Poller};
+use polling::{Event, Events, Poller};
 use slab::Slab;
 
-use super::Alarm;
 use super::outbox::{Outbox, Payload, Queue};
+use super::{Alarm, Stream};
 
 /// A connection of one worker. The key of a closed connection finds nothing, even once its place is reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +24,9 @@ pub struct Key {
 /// The state of a connection, as far as the reactor needs it.
 pub trait Framing {
     fn frame(&self, payload: &[u8], out: &mut Vec<u8>);
+
+    /// The last step before the socket, such as encryption.
+    fn seal(&mut self, bytes: &mut Vec<u8>, is_last: bool) -> io::Result<()>;
 }
 
 #[derive(Clone, Copy)]
@@ -37,7 +39,7 @@ pub struct Readiness {
 }
 
 struct Socket<S> {
-    stream: TcpStream,
+    stream: Stream,
     generation: u32,
     is_reading: bool,
     /// Whether to shut the writing side once all is sent.
@@ -62,23 +64,32 @@ pub struct Reactor<S> {
     outbox: Outbox,
     /// One connection's frames, joined for a single write.
     gathered: Vec<u8>,
-    max_unsent_bytes: usize,
+    unsent: Unsent,
 }
 
+/// The bounds on backlogs.
+struct Unsent {
+    max_each: usize,
+    /// Past this sum, each has only `SCARCE_BYTES`.
+    max_total: usize,
+    total: usize,
+}
+
+const SCARCE_BYTES: usize = 16 << 10;
+
 impl<S: Framing> Reactor<S> {
-    pub fn new(alarm: Arc<Alarm>, max_unsent_bytes: usize) -> Self {
+    pub fn new(alarm: Arc<Alarm>, max_unsent_each: usize, max_unsent_total: usize) -> Self {
+        let unsent = Unsent { max_each: max_unsent_each, max_total: max_unsent_total, total: 0 };
         let (events, sockets, outbox) = (Events::new(), Slab::new(), Outbox::default());
-        Self { alarm, events, sockets, last_generation: 0, outbox, gathered: Vec::new(), max_unsent_bytes }
+        Self { alarm, events, sockets, last_generation: 0, outbox, gathered: Vec::new(), unsent }
     }
 
     /// `stream` must be non-blocking.
-    pub fn add(&mut self, stream: TcpStream, state: S) -> io::Result<Key> {
+    pub fn add(&mut self, stream: Stream, state: S) -> io::Result<Key> {
         let place = self.sockets.vacant_entry();
         self.last_generation = self.last_generation.wrapping_add(1);
         let key = Key { index: place.key() as u32, generation: self.last_generation };
-        #[expect(unsafe_code)]
-        // SAFETY: this is `epoll_ctl`. The stream must leave the poller before it closes, which `remove` and `drop` do.
-        unsafe { self.alarm.poller.add_with_mode(&stream, Event::readable(place.key()), PollMode::Level) }?;
+        stream.watch(&self.alarm.poller, Event::readable(place.key()))?;
         let (generation, queue) = (key.generation, Queue::EMPTY);
         place.insert(Socket { stream, generation, is_reading: true, is_finishing: false, queue, backlog: None, state });
         Ok(key)
@@ -89,8 +100,25 @@ impl<S: Framing> Reactor<S> {
         find(&mut self.sockets, key).map(|socket| &mut socket.state)
     }
 
-    pub fn keys(&self) -> Vec<Key> {
-        self.sockets.iter().map(|(index, socket)| Key { index: index as u32, generation: socket.generation }).collect()
+    pub fn len(&self) -> usize {
+        self.sockets.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.sockets.is_empty()
+    }
+
+    /// The sum of what peers have yet to take.
+    pub fn unsent_bytes(&self) -> usize {
+        self.unsent.total
+    }
+
+    pub fn keys_where(&self, is_wanted: impl Fn(&S) -> bool) -> Vec<Key> {
+        self.sockets
+            .iter()
+            .filter(|(_, socket)| is_wanted(&socket.state))
+            .map(|(index, socket)| Key { index: index as u32, generation: socket.generation })
+            .collect()
     }
 
     /// Sleeps until a socket is ready, the alarm rings or the deadline comes.
@@ -174,7 +202,8 @@ impl<S: Framing> Reactor<S> {
                     socket.state.frame(self.outbox.bytes(payload), &mut self.gathered);
                 }
             }
-            if socket.write(key, &self.gathered, self.max_unsent_bytes, &self.alarm.poller).is_err() {
+            let sealed = socket.state.seal(&mut self.gathered, socket.is_finishing);
+            if sealed.and_then(|()| socket.write(key, &self.gathered, &mut self.unsent, &self.alarm.poller)).is_err() {
                 failed.push(key);
             }
         }
@@ -186,7 +215,9 @@ impl<S: Framing> Reactor<S> {
     pub fn write_backlog(&mut self, key: Key) -> io::Result<()> {
         let Some(socket) = find(&mut self.sockets, key) else { return Ok(()) };
         let Some(backlog) = &mut socket.backlog else { return Ok(()) };
-        backlog.bytes.advance(write_some(&socket.stream, &backlog.bytes)?);
+        let written = socket.stream.write_some(&backlog.bytes)?;
+        backlog.bytes.advance(written);
+        self.unsent.total -= written;
         if !backlog.bytes.is_empty() {
             return Ok(());
         }
@@ -199,6 +230,9 @@ impl<S: Framing> Reactor<S> {
     pub fn trim(&mut self) {
         self.outbox.trim();
         self.gathered = Vec::new();
+        if self.sockets.len() < self.sockets.capacity() / 4 {
+            self.sockets.shrink_to_fit();
+        }
     }
 }
 
@@ -207,8 +241,8 @@ impl<S> Reactor<S> {
     pub fn remove(&mut self, key: Key) -> Option<S> {
         find(&mut self.sockets, key)?;
         let socket = self.sockets.remove(key.index as usize);
-        // It fails only for a socket that is not registered.
-        let _ = self.alarm.poller.delete(&socket.stream);
+        self.unsent.total -= socket.backlog.map_or(0, |backlog| backlog.bytes.len());
+        socket.stream.unwatch(&self.alarm.poller);
         Some(socket.state)
     }
 }
@@ -216,7 +250,7 @@ impl<S> Reactor<S> {
 impl<S> Drop for Reactor<S> {
     fn drop(&mut self) {
         for socket in self.sockets.drain() {
-            let _ = self.alarm.poller.delete(&socket.stream);
+            socket.stream.unwatch(&self.alarm.poller);
         }
     }
 }
@@ -226,36 +260,31 @@ fn find<S>(sockets: &mut Slab<Socket<S>>, key: Key) -> Option<&mut Socket<S>> {
     sockets.get_mut(key.index as usize).filter(|socket| socket.generation == key.generation)
 }
 
-fn write_some(mut stream: &TcpStream, bytes: &[u8]) -> io::Result<usize> {
-    match stream.write(bytes) {
-        Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => Ok(0),
-        written => written,
-    }
-}
-
 impl<S> Socket<S> {
-    fn write(&mut self, key: Key, bytes: &[u8], max_unsent_bytes: usize, poller: &Poller) -> io::Result<()> {
+    fn write(&mut self, key: Key, bytes: &[u8], unsent: &mut Unsent, poller: &Poller) -> io::Result<()> {
         if let Some(backlog) = &mut self.backlog {
-            if backlog.bytes.len() > backlog.limit {
+            if backlog.bytes.len() > if unsent.total > unsent.max_total { SCARCE_BYTES } else { backlog.limit } {
                 return Err(ErrorKind::QuotaExceeded.into());
             }
             backlog.bytes.extend_from_slice(bytes);
+            unsent.total += bytes.len();
             return Ok(());
         }
-        let rest = &bytes[write_some(&self.stream, bytes)?..];
+        let rest = &bytes[self.stream.write_some(bytes)?..];
         if rest.is_empty() {
             return self.finish_if_due();
         }
-        self.backlog = Some(Box::new(Backlog { bytes: rest.into(), limit: rest.len() + max_unsent_bytes }));
+        self.backlog = Some(Box::new(Backlog { bytes: rest.into(), limit: rest.len() + unsent.max_each }));
+        unsent.total += rest.len();
         self.declare_interest(key, poller)
     }
 
     fn finish_if_due(&self) -> io::Result<()> {
-        if self.is_finishing && self.queue.is_empty() { self.stream.shutdown(Shutdown::Write) } else { Ok(()) }
+        if self.is_finishing && self.queue.is_empty() { self.stream.end_writing() } else { Ok(()) }
     }
 
     fn declare_interest(&self, key: Key, poller: &Poller) -> io::Result<()> {
         let interest = Event::new(key.index as usize, self.is_reading, self.backlog.is_some());
-        poller.modify_with_mode(&self.stream, interest, PollMode::Level)
+        self.stream.rewatch(poller, interest)
     }
 }

@@ -2,16 +2,16 @@
 
 use std::io;
 
-/// Each connection is a descriptor, and the usual soft limit is 1,024.
+/// Each connection is a descriptor, and the usual soft limit is 1,024. Returns the new limit.
 #[expect(unsafe_code)]
-pub fn raise_open_file_limit() -> io::Result<()> {
+pub fn raise_open_file_limit() -> io::Result<u64> {
     let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
     // SAFETY: a system call that writes only to `limit`.
     if unsafe { libc::getrlimit(libc::RLIMIT_NOFILE, &mut limit) } == 0 {
         limit.rlim_cur = limit.rlim_max;
         // SAFETY: a system call that only reads `limit`.
         if unsafe { libc::setrlimit(libc::RLIMIT_NOFILE, &limit) } == 0 {
-            return Ok(());
+            return Ok(limit.rlim_cur);
         }
     }
     Err(io::Error::last_os_error())
@@ -23,7 +23,7 @@ pub fn raise_open_file_limit() -> io::Result<()> {
 /// every thread that has made one.
 pub fn tune_allocator() {
     #[cfg(target_env = "gnu")]
-    for (parameter, bytes) in [(libc::M_MMAP_THRESHOLD, 4 << 20), (libc::M_TRIM_THRESHOLD, 4 << 20)] {
+    for (parameter, bytes) in [(libc::M_MMAP_THRESHOLD, 4 << 20), (libc::M_TRIM_THRESHOLD, 1 << 20)] {
         #[expect(unsafe_code)]
         // SAFETY: a C call that takes two integers, and locks what it changes.
         unsafe {
@@ -61,4 +61,26 @@ pub fn scratch<T: Clone>(value: T, count: usize) -> Vec<T> {
     }
     block.resize(count, value);
     block
+}
+
+/// Gives the allocator's free pages back to the system.
+pub fn release_memory() {
+    #[cfg(target_env = "gnu")]
+    #[expect(unsafe_code)]
+    // SAFETY: a C call that takes an integer, and locks what it changes.
+    unsafe {
+        libc::malloc_trim(0)
+    };
+}
+
+/// What the file system of `path` has left for us.
+#[expect(unsafe_code)]
+pub fn free_disk_bytes(path: &std::path::Path) -> io::Result<u64> {
+    let folder = std::fs::File::open(path)?;
+    // SAFETY: a system call on an open descriptor that writes only to `stats`, for which all zeros is valid.
+    let (status, stats) = unsafe {
+        let mut stats: libc::statvfs = std::mem::zeroed();
+        (libc::fstatvfs(std::os::fd::AsRawFd::as_raw_fd(&folder), &mut stats), stats)
+    };
+    if status == 0 { Ok(stats.f_bavail.saturating_mul(stats.f_frsize)) } else { Err(io::Error::last_os_error()) }
 }

@@ -35,6 +35,11 @@ impl<'a, T: 'a> Tasks<'a, T> {
         })
     }
 
+    /// For work with no result.
+    pub fn spawn_quiet(&self, work: impl Future<Output = ()> + 'a) -> Task<()> {
+        self.executor.spawn(work)
+    }
+
     /// Runs the tasks that can go on, and returns the results of those that ended.
     pub fn run(&mut self) -> Vec<T> {
         let _ = self.driver.as_mut().poll(&mut Context::from_waker(&self.waker));

@@ -77,7 +77,7 @@ impl Service {
             mute_end_date: new.mute_end_date,
             is_active: new.is_active.unwrap_or(self.settings.activate_group_when_created),
         };
-        self.transact(async || {
+        self.transact(|| async {
             let Group { creator_id, owner_id, type_id, .. } = group;
             let group = Group { id: self.store.new_id(), ..group.clone() };
             let creators = self.store.get::<OwnedGroups>(creator_id).await?;
@@ -122,7 +122,7 @@ impl Service {
         let NewMember { group_id, user_id, role, name, mute_end_date, .. } = new;
         let join_date = not_future("join date", new.join_date)?.unwrap_or_else(now);
         let member = Member { group_id, user_id, name, role, join_date, mute_end_date };
-        self.transact(async || {
+        self.transact(|| async {
             let is_new = self.store.get::<Member>((group_id, user_id)).await?.is_none();
             ensure(is_new, Code::RECORD_CONTAINS_DUPLICATE_KEY, "the user is a member already")?;
             Ok((Batch::default().insert(&member), member.clone()))

@@ -74,7 +74,7 @@ impl Service {
     }
 
     async fn mark_read(&self, user_id: UserId, conversations: BTreeSet<Party>) -> Result {
-        self.transact(async || {
+        self.transact(|| async {
             let marks = self.store.get_all::<ReadMark>(conversations.iter().map(|it| (user_id, *it))).await?;
             let marks: Map<_, _> = marks.iter().map(|mark| (mark.record.conversation, mark)).collect();
             let batch = conversations.iter().fold(Batch::default(), |batch, &conversation| {

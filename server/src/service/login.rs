@@ -1,12 +1,14 @@
 //! Who may log in, and which of a user's sessions exclude each other.
 
+use std::net::IpAddr;
+
 use turms_proto::{Code, CreateSessionRequest, DeviceType, UserLocation, UserStatus};
 
 use super::check::{ensure, legal};
-use super::{Refusal, Result, Service, password};
+use super::{Refusal, Result, Service, network, password};
 use crate::cluster::Seat;
 use crate::config::{LoginConflict, LoginStrategy};
-use crate::model::{User, UserId};
+use crate::model::{Client, User, UserId};
 
 const MAX_LATITUDE: f64 = 85.051_128_78;
 
@@ -21,7 +23,11 @@ pub struct Admission {
 
 impl Service {
     /// The future keeps nothing of the request, so a login that waits for its hash holds no read buffer.
-    pub fn admit(&self, request: &CreateSessionRequest) -> impl Future<Output = Result<Admission>> + use<'_> {
+    pub fn admit(
+        &self,
+        request: &CreateSessionRequest,
+        address: IpAddr,
+    ) -> impl Future<Output = Result<Admission>> + use<'_> {
         let (version, user, password) =
             (request.version, request.user_id, request.password.as_deref().map(String::from));
         let device = Some(request.device_type).filter(|it| it.name().is_some()).unwrap_or(DeviceType::UNKNOWN);
@@ -32,7 +38,13 @@ impl Service {
             ensure(self.permits(device), Code::LOGIN_FROM_FORBIDDEN_DEVICE_TYPE, "this device type may not log in")?;
             ensure(user != 0, Code::LOGIN_AUTHENTICATION_FAILED, "0 is not a user id")?;
             if self.settings.gateway.session.checks_passwords() {
-                self.check_password(user, password).await?;
+                let guesser = (user, network(address));
+                ensure(self.guard.guesses.take(guesser), Code::CLIENT_REQUESTS_TOO_FREQUENT, "too many failed logins")?;
+                let checked = self.check_password(user, password).await;
+                if !checked.as_ref().is_err_and(|refusal| refusal.code == Code::LOGIN_AUTHENTICATION_FAILED) {
+                    self.guard.guesses.give_back(guesser);
+                }
+                checked?;
             }
             legal(status != Some(UserStatus::OFFLINE), "a user cannot log in as OFFLINE")?;
             legal(is_on_earth, "the longitude or latitude is out of range")?;
@@ -44,6 +56,11 @@ impl Service {
     /// Returns the sessions that must close for this one.
     pub fn seat(&self, admission: &Admission, seat: Seat) -> Result<Vec<Seat>> {
         let settings = &self.settings.gateway.simultaneous_login;
+        ensure(
+            self.block_of(Client::User(admission.user)).is_none(),
+            Code::LOGGING_IN_USER_NOT_ACTIVE,
+            "the user is blocked",
+        )?;
         let set = exclusive_sets(settings.strategy).iter().find(|set| set.contains(&seat.device));
         let is_rival = |other| other == seat.device || set.is_some_and(|set| set.contains(&other));
         let may_displace = settings.login_conflict_strategy == LoginConflict::DisconnectLoggedIn;

@@ -5,11 +5,13 @@
 mod admin;
 mod check;
 mod group;
+mod guard;
 mod history;
 mod login;
 mod message;
 mod outcome;
 mod password;
+mod throttle;
 mod user;
 
 use std::pin::Pin;
@@ -18,11 +20,15 @@ use std::sync::Arc;
 use turms_proto::{Code, RequestKind, TurmsRequest};
 
 pub use self::group::{NewGroup, NewMember};
+pub use self::guard::Offence;
 pub use self::login::Admission;
 pub use self::outcome::*;
+pub use self::throttle::{Bucket, network};
 pub use self::user::{NewRelationship, NewUser};
-use crate::cluster::Presence;
+use crate::cluster::{Presence, Workers};
 use crate::config::Settings;
+use crate::health::Health;
+use crate::model::ClientBlock;
 use crate::runtime::Compute;
 use crate::store::{self, Batch, Receipt, Store};
 
@@ -32,18 +38,22 @@ const MAX_ATTEMPTS: usize = 256;
 pub struct Service {
     pub settings: Arc<Settings>,
     pub presence: Presence,
+    pub workers: Workers,
+    pub health: Health,
+    pub guard: guard::Guard,
+    pub compute: Compute,
     store: Store,
-    compute: Compute,
     admin_logins: admin::Logins,
 }
 
-pub type Handler<'a> = Pin<Box<dyn Future<Output = Result<Handled>> + 'a>>;
+pub type Handler<'a> = Pin<Box<dyn Future<Output = Result<Handled>> + Send + 'a>>;
 
 impl Service {
     /// Adds the records that every store must have, but for the root admin.
-    pub async fn new(settings: Arc<Settings>, store: Store, compute: Compute) -> Result<Self> {
-        let service =
-            Self { settings, presence: Presence::default(), store, compute, admin_logins: Default::default() };
+    pub async fn new(settings: Arc<Settings>, store: Store, compute: Compute, workers: Workers) -> Result<Self> {
+        let guard = guard::Guard::new(&settings, &store.cached::<ClientBlock>(0).await?);
+        let (presence, health, admin_logins) = Default::default();
+        let service = Self { settings, presence, workers, health, guard, compute, store, admin_logins };
         service.ensure_defaults().await.map(|()| service)
     }
 
@@ -55,8 +65,20 @@ impl Service {
             Some(RequestKind::CreateMessage(request)) => Box::pin(self.create_message(caller, envelope, request)),
             Some(RequestKind::QueryMessages(request)) => Box::pin(self.query_messages(caller, request)),
             Some(RequestKind::QueryUserOnlineStatuses(request)) => Box::pin(self.query_statuses(caller, request)),
+            #[cfg(test)]
+            Some(RequestKind::DeleteMeeting(_)) => Box::pin(async { panic!("a fault for tests") }),
             _ => Box::pin(async { Err(Refusal::illegal("this server does not serve that kind of request")) }),
         }
+    }
+
+    pub fn store_meters(&self) -> &store::Meters {
+        &self.store.meters
+    }
+
+    /// Gives back what memory it can.
+    pub async fn tidy(&self) {
+        self.presence.trim();
+        self.store.tidy().await;
     }
 
     /// Stores the messages of [`Handled::Unstored`], in order.
@@ -65,7 +87,7 @@ impl Service {
     }
 
     /// Makes checks and their write atomic: `attempt` runs again if a record that it builds on changes meanwhile.
-    async fn transact<T>(&self, mut attempt: impl AsyncFnMut() -> Result<(Batch, T)>) -> Result<T> {
+    async fn transact<T, F: Future<Output = Result<(Batch, T)>>>(&self, attempt: impl Fn() -> F) -> Result<T> {
         for _ in 0..MAX_ATTEMPTS {
             let (batch, value) = attempt().await?;
             match self.store.commit(batch).await {

@@ -72,7 +72,7 @@ fn internal(error: impl ToString) -> Refusal {
 #[test]
 fn every_algorithm_takes_the_password_and_nothing_like_it() {
     use HashAlgorithm::*;
-    let (compute, _threads) = Compute::start(2).unwrap();
+    let (compute, _threads) = Compute::start(2, 1).unwrap();
     smol::block_on(async {
         for algorithm in [Argon2id, Bcrypt, SaltedSha256, Noop] {
             let stored = hash(&compute, algorithm, "пароль🔑".into()).await.unwrap();

@@ -55,7 +55,7 @@ impl Service {
             deletion_date: None,
             is_active: new.is_active.unwrap_or(settings.activate_user_when_added),
         };
-        self.transact(async || {
+        self.transact(|| async {
             if let Some(id) = new.id {
                 let is_free = self.store.get::<User>(id).await?.is_none();
                 ensure(is_free, Code::RECORD_CONTAINS_DUPLICATE_KEY, "a user with that id exists")?;
@@ -64,6 +64,11 @@ impl Service {
             Ok((Batch::default().insert(&user), user))
         })
         .await
+    }
+
+    /// A deleted one does not count.
+    pub async fn has_user(&self, id: UserId) -> Result<bool> {
+        Ok(self.store.get::<User>(id).await?.is_some_and(|user| user.record.deletion_date.is_none()))
     }
 
     pub async fn create_relationship(&self, new: NewRelationship) -> Result {
@@ -77,7 +82,7 @@ impl Service {
             establishment_date: not_future("establishment date", new.establishment_date)?.unwrap_or_else(now),
             group_indexes: vec![0],
         };
-        self.transact(async || {
+        self.transact(|| async {
             let is_new = self.store.get::<Relationship>((new.owner_id, new.related_user_id)).await?.is_none();
             ensure(is_new, Code::CREATE_EXISTING_RELATIONSHIP, "the relationship exists")?;
             Ok((Batch::default().insert(&relationship), ()))

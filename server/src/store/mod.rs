@@ -23,7 +23,7 @@ pub use self::query::{Conversation, Found, MessageQuery, Position, Scope};
 use self::record::Key;
 pub use self::record::{Index, Record, Stored};
 use crate::model::{Message, MessageHead, MessageId, Relationship, User, UserId, id, now};
-use crate::runtime::{Busy, Compute};
+use crate::runtime::{Budget, Busy, Compute, Histogram, Meter};
 
 pub type Result<T = ()> = std::result::Result<T, Error>;
 
@@ -49,7 +49,16 @@ impl From<Busy> for Error {
 /// What became of one batch: the head of its message, if it had one.
 pub type Receipt = Result<Option<MessageHead>>;
 
+#[derive(Default)]
+pub struct Meters {
+    /// The time to write and sync.
+    pub commits: Histogram,
+    pub failed_commits: Meter,
+    pub logged_bytes: Meter,
+}
+
 pub struct Store {
+    pub meters: Arc<Meters>,
     driver: Embedded,
     cache: Arc<Cache>,
     last_id: AtomicI64,
@@ -57,14 +66,17 @@ pub struct Store {
 
 impl Store {
     /// Opens the store in `data_dir`, or makes one there.
-    pub fn open(data_dir: &Path, cache_bytes: usize, compute: Compute) -> Result<Self> {
-        Self::open_with(data_dir, cache_bytes, compute, embedded::Limits::default())
+    pub fn open(data_dir: &Path, cache_bytes: usize, budget: Budget, compute: Compute) -> Result<Self> {
+        let mut limits = embedded::Limits::default();
+        limits.feed_bytes = budget.scale(limits.feed_bytes);
+        Self::open_with(data_dir, cache_bytes.min(budget.part(16)), compute, limits)
     }
 
     fn open_with(data_dir: &Path, cache_bytes: usize, compute: Compute, limits: embedded::Limits) -> Result<Self> {
         let cache = Arc::new(Cache::new(cache_bytes / 2));
-        let driver = Embedded::open(data_dir, cache_bytes / 2, limits, cache.clone(), compute)?;
-        Ok(Self { driver, cache, last_id: AtomicI64::new(0) })
+        let meters = Arc::<Meters>::default();
+        let driver = Embedded::open(data_dir, cache_bytes / 2, limits, cache.clone(), meters.clone(), compute)?;
+        Ok(Self { meters, driver, cache, last_id: AtomicI64::new(0) })
     }
 
     /// An id for a new record. Inserting it is what proves it free.
@@ -82,6 +94,11 @@ impl Store {
     /// Commits in order, with one wait for the disk. Each batch succeeds or fails alone.
     pub async fn commit_all(&self, batches: Vec<Batch>) -> Vec<Receipt> {
         self.driver.commit(batches).await
+    }
+
+    /// Moves what it can from memory to disk. It is for when the server is idle, or short of memory.
+    pub async fn tidy(&self) {
+        self.driver.commit(Vec::new()).await;
     }
 
     pub async fn get<R: Record>(&self, id: R::Id) -> Result<Option<Stored<R>>> {

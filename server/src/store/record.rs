@@ -1,5 +1,6 @@
 //! What a record is to the store: a table, a key that sorts like its id, and indexes.
 
+use std::net::IpAddr;
 use std::ops::Deref;
 
 use serde::Serialize;
@@ -7,7 +8,7 @@ use serde::de::DeserializeOwned;
 use smallvec::SmallVec;
 
 use super::{Error, Result};
-use crate::model::Party;
+use crate::model::{Client, Party};
 
 /// A kind of record. `schema.rs` declares them all.
 pub trait Record: Serialize + DeserializeOwned + Send + Sync + 'static {
@@ -115,6 +116,16 @@ impl KeyPart for i64 {
 impl KeyPart for Party {
     fn append_to(self, key: &mut Key) {
         (u8::from(matches!(self, Self::Group(_))), self.id()).append_to(key);
+    }
+}
+
+impl KeyPart for Client {
+    fn append_to(self, key: &mut Key) {
+        match self {
+            Self::Address(IpAddr::V4(address)) => key.0.extend([0].into_iter().chain(address.octets())),
+            Self::Address(IpAddr::V6(address)) => key.0.extend([1].into_iter().chain(address.octets())),
+            Self::User(user) => (2_u8, user).append_to(key),
+        }
     }
 }
 

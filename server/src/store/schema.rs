@@ -48,4 +48,5 @@ records! {
     9 => GroupBlock |it| -> (GroupId, UserId) { (it.group_id, it.user_id) };
     10 => OwnedGroups |it| -> UserId { it.owner_id };
     11 => ReadMark |it| -> (UserId, Party) { (it.user_id, it.conversation) };
+    12 => ClientBlock |it| -> (i64, Client) { (0, it.client) };
 }

@@ -1,5 +1,7 @@
 //! The HTTP request that opens a WebSocket. Any path and origin will do, and nothing is negotiated.
 
+use std::net::{IpAddr, SocketAddr};
+
 use bytes::{Buf, BytesMut};
 use httparse::{EMPTY_HEADER, Request, Status};
 use tungstenite::handshake::derive_accept_key;
@@ -12,7 +14,6 @@ const MAX_HEADERS: usize = 100;
 const PREFLIGHT: &str = "Access-Control-Allow-Origin: *\r\nAccess-Control-Allow-Methods: *\r\n\
                          Access-Control-Allow-Headers: *\r\nAccess-Control-Max-Age: 7200\r\n";
 
-/// A `Reply` upgrades the connection.
 pub(super) fn answer(input: &mut BytesMut) -> Option<Event> {
     let mut headers = [EMPTY_HEADER; MAX_HEADERS];
     let mut request = Request::new(&mut headers);
@@ -55,11 +56,43 @@ fn judge(request: &Request<'_, '_>) -> Event {
         return close("426 Upgrade Required", "Sec-WebSocket-Version: 13\r\n");
     }
     let head = "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade";
-    Event::Reply(format!("{head}\r\nSec-WebSocket-Accept: {}\r\n\r\n", derive_accept_key(key)).into())
+    let accept = format!("{head}\r\nSec-WebSocket-Accept: {}\r\n\r\n", derive_accept_key(key)).into();
+    let entries =
+        |name| values(name).flat_map(|list| list.split(|byte| *byte == b',')).map(|it| str::from_utf8(it).ok());
+    let forwarded = entries("forwarded").map(|entry| {
+        let mut pairs = entry?.split(';').filter_map(|pair| pair.split_once('='));
+        hop(pairs.find(|(name, _)| name.trim().eq_ignore_ascii_case("for"))?.1)
+    });
+    let (forwarded, legacy): (Vec<_>, Vec<_>) =
+        (forwarded.collect(), entries("x-forwarded-for").map(|it| hop(it?)).collect());
+    // A proxy that adds to one header passes the other on as the client wrote it, so only agreement counts.
+    let hops = match (forwarded.last(), legacy.last()) {
+        (Some(one), Some(other)) if one != other => return close("400 Bad Request", ""),
+        (Some(_), None) => forwarded,
+        (Some(_), Some(_)) => {
+            let agreed =
+                forwarded.iter().rev().zip(legacy.iter().rev()).take_while(|(one, other)| one == other).count();
+            legacy[legacy.len() - agreed..].to_vec()
+        }
+        (None, _) => legacy,
+    };
+    Event::Upgrade { accept, hops }
+}
+
+/// An address, perhaps with quotes, brackets or a port.
+fn hop(text: &str) -> Option<IpAddr> {
+    let text = text.trim().trim_matches('"');
+    let bare = text.trim_matches(['[', ']']).parse();
+    bare.or_else(|_| text.parse().map(|it: SocketAddr| it.ip())).ok().map(|address| address.to_canonical())
 }
 
 fn close(status: &str, headers: &str) -> Event {
-    Event::Close(format!("HTTP/1.1 {status}\r\n{headers}Content-Length: 0\r\nConnection: close\r\n\r\n").into())
+    Event::Close(refusal(status, headers))
+}
+
+/// An answer to the handshake that is not an upgrade.
+pub fn refusal(status: &str, headers: &str) -> Vec<u8> {
+    format!("HTTP/1.1 {status}\r\n{headers}Content-Length: 0\r\nConnection: close\r\n\r\n").into()
 }
 
 #[cfg(test)]
@@ -71,7 +104,7 @@ mod tests {
 
     fn response(request: &str) -> Option<String> {
         match answer(&mut request.into())? {
-            Event::Reply(bytes) | Event::Close(bytes) => String::from_utf8(bytes).ok(),
+            Event::Upgrade { accept: bytes, .. } | Event::Close(bytes) => String::from_utf8(bytes).ok(),
             other => panic!("{other:?}"),
         }
     }
@@ -81,8 +114,26 @@ mod tests {
         assert!((0..UPGRADE.len()).all(|cut| response(&UPGRADE[..cut]).is_none()));
         assert!(response(UPGRADE).unwrap().contains("Accept: s3pPLMBiTxaQ9kYGzzhZRbK+xOo=\r\n"));
         let mut input = BytesMut::from(format!("{UPGRADE}frame").as_str());
-        assert!(matches!(answer(&mut input), Some(Event::Reply(_))));
+        assert!(matches!(answer(&mut input), Some(Event::Upgrade { .. })));
         assert_eq!(input, "frame");
+    }
+
+    #[test]
+    fn forwarding_headers_give_their_hops_unless_they_disagree() {
+        let hops = |headers: &str| match answer(
+            &mut UPGRADE.replace("\r\n\r\n", &format!("\r\n{headers}\r\n\r\n")).as_str().into(),
+        ) {
+            Some(Event::Upgrade { hops, .. }) => Some(hops),
+            _ => None,
+        };
+        let [four, six] = ["192.0.2.1", "2001:db8::1"].map(|text| text.parse().ok());
+        assert_eq!(
+            hops("X-Forwarded-For: junk, 192.0.2.1:80\r\nX-Forwarded-For: 2001:db8::1"),
+            Some(vec![None, four, six])
+        );
+        assert_eq!(hops("Forwarded: proto=ws;For=\"[2001:db8::1]:80\", for=_hidden"), Some(vec![six, None]));
+        assert_eq!(hops("Forwarded: for=192.0.2.9, for=192.0.2.1\r\nX-Forwarded-For: 192.0.2.1"), Some(vec![four]));
+        assert_eq!(hops("Forwarded: for=192.0.2.9\r\nX-Forwarded-For: 192.0.2.1"), None);
     }
 
     #[test]

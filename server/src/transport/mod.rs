@@ -1,11 +1,16 @@
 //! Bytes to payloads and back, for TCP and WebSocket. These are state machines without I/O.
 
 mod handshake;
-mod websocket;
+pub mod proxy;
+pub mod tls;
+pub mod websocket;
+
+use std::net::IpAddr;
 
 use bytes::{Bytes, BytesMut};
 use turms_proto::framing;
 
+pub use self::handshake::refusal;
 use self::websocket::WebSocket;
 
 pub enum Transport {
@@ -21,6 +26,14 @@ pub enum Event {
     Payload(Bytes),
     /// Bytes that the transport itself answers with.
     Reply(Vec<u8>),
+    /// The request to open a WebSocket is in order, and `accept` says so.
+    Upgrade {
+        accept: Vec<u8>,
+        /// Whom proxies say that it came through, the client first. `None` is an entry that is no address.
+        hops: Vec<Option<IpAddr>>,
+    },
+    /// As `Close`, after the peer has broken a rule of the framing.
+    Breach(Vec<u8>),
     /// The connection is over. These bytes are the last to send.
     Close(Vec<u8>),
     /// The stream cannot be followed, and the transport has no way of its own to say so.
@@ -38,7 +51,7 @@ impl Transport {
             Self::WebSocket(socket) => socket.next(input, limit),
             Self::Handshake => {
                 let event = handshake::answer(input)?;
-                if matches!(event, Event::Reply(_)) {
+                if matches!(event, Event::Upgrade { .. }) {
                     *self = Self::WebSocket(WebSocket::default());
                 }
                 Some(event)

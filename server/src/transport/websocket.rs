@@ -26,7 +26,7 @@ impl WebSocket {
         loop {
             let (header, payload) = match self.take_frame(input, limit) {
                 Ok(frame) => frame?,
-                Err(code) => return Some(Event::Close(close_frame(code))),
+                Err(code) => return Some(Event::Breach(close_frame(code))),
             };
             if let Some(event) = self.on_frame(&header, payload) {
                 return Some(event);
@@ -82,7 +82,8 @@ impl WebSocket {
     }
 }
 
-fn unmask(payload: &mut [u8], mask: [u8; 4]) {
+/// Masking is the same.
+pub fn unmask(payload: &mut [u8], mask: [u8; 4]) {
     let (words, rest) = payload.as_chunks_mut();
     for word in words {
         *word = (u32::from_ne_bytes(*word) ^ u32::from_ne_bytes(mask)).to_ne_bytes();
@@ -139,7 +140,7 @@ mod tests {
             input.extend_from_slice(bytes);
             while let Some(event) = socket.next(&mut input, LIMIT) {
                 events.push(event);
-                if let Some(Event::Close(_)) = events.last() {
+                if let Some(Event::Close(_) | Event::Breach(_)) = events.last() {
                     return events;
                 }
             }
@@ -183,7 +184,9 @@ mod tests {
             ([masked(0x02, &[0; LIMIT]), masked(0x80, b"1")].concat(), CloseCode::Size),
             (b"\x82\xff\xff\xff\xff\xff\xff\xff\xff\xffmask".to_vec(), CloseCode::Size),
         ] {
-            assert_eq!(events(&wire, 1000), [Event::Close(close_frame(code))]);
+            assert!(
+                matches!(&events(&wire, 1000)[..], [Event::Close(it) | Event::Breach(it)] if *it == close_frame(code))
+            );
         }
     }
 }

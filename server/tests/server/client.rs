@@ -58,6 +58,14 @@ pub fn login(user_id: i64, device_type: DeviceType) -> RequestKind {
     })
 }
 
+pub fn eventually(mut holds: impl FnMut() -> bool) {
+    let deadline = std::time::Instant::now() + PATIENCE;
+    while !holds() {
+        assert!(std::time::Instant::now() < deadline, "it never came to hold");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
 pub fn connect(address: SocketAddr) -> TcpStream {
     let stream = TcpStream::connect(address).unwrap();
     stream.set_nodelay(true).and_then(|()| stream.set_read_timeout(Some(PATIENCE))).unwrap();
@@ -144,6 +152,11 @@ impl Client {
                 other => self.unasked.push_back(other),
             }
         }
+    }
+
+    /// Whether the server answers on this connection at all.
+    pub fn is_served(&mut self) -> bool {
+        self.write([Bytes::new()]) && self.read().is_some_and(|answer| answer.close_status.is_none())
     }
 
     pub fn call(&mut self, kind: RequestKind) -> TurmsNotification {

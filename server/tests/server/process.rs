@@ -49,6 +49,12 @@ impl Process {
         };
         Self { tcp: address("TCP"), admin: AdminClient(address("Admin API")), child, greeting }
     }
+
+    /// SIGTERM, after which it must end well.
+    pub fn terminate(&mut self) {
+        assert!(Command::new("bash").args(["-c", &format!("kill {}", self.child.id())]).status().unwrap().success());
+        assert!(self.child.wait().unwrap().success());
+    }
 }
 
 impl Drop for Process {

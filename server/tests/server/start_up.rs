@@ -1,7 +1,6 @@
 //! Starting and stopping.
 
 use std::fs;
-use std::process::Command;
 
 use tempfile::TempDir;
 use turms_proto::CloseStatus;
@@ -46,11 +45,10 @@ fn threads_are_named_and_sigterm_closes_sessions_in_order() {
     let tasks = fs::read_dir(format!("/proc/{}/task", server.child.id())).unwrap();
     let mut names: Vec<_> = tasks.map(|task| fs::read_to_string(task.unwrap().path().join("comm")).unwrap()).collect();
     names.sort();
-    let expected = "async-io fjall:worker turms-acceptor turms-admin turms-compute-0 turms-compute-1 turms-server \
-                    turms-store turms-worker-0 turms-worker-1 ";
+    let expected = "async-io fjall:worker turms-acceptor turms-admin turms-compute-0 turms-compute-1 turms-health \
+                    turms-log turms-server turms-store turms-worker-0 turms-worker-1 ";
     assert_eq!(names.concat().replace('\n', " "), expected);
 
-    assert!(Command::new("bash").args(["-c", &format!("kill {}", server.child.id())]).status().unwrap().success());
+    server.terminate();
     assert_eq!(client.next().unwrap().close_status, Some(CloseStatus::SERVER_CLOSED.0));
-    assert!(server.child.wait().unwrap().success());
 }

@@ -1,6 +1,7 @@
 //! The one writer. It joins whatever is waiting into a block, syncs it, makes it visible, and only then answers.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use smol::channel::{Receiver, Sender};
 
@@ -16,12 +17,13 @@ use crate::runtime::Compute;
 use crate::store::cache::Cache;
 use crate::store::record::{Key, encode};
 use crate::store::schema::SEQUENCE_TABLE;
-use crate::store::{Batch, Error, Receipt, Result};
+use crate::store::{Batch, Error, Meters, Receipt, Result};
 
 /// A block takes no further submission once it is this large.
 const FULL_BLOCK_BYTES: usize = 8 << 20;
 
 pub(super) struct Submission {
+    /// None says that the server is idle.
     pub batches: Vec<Batch>,
     pub reply: Sender<Vec<Receipt>>,
 }
@@ -29,6 +31,7 @@ pub(super) struct Submission {
 pub(super) struct Committer {
     reader: Arc<Reader>,
     cache: Arc<Cache>,
+    meters: Arc<Meters>,
     log: Log,
     checkpoints: Checkpoints,
     block: Block,
@@ -39,7 +42,13 @@ pub(super) struct Committer {
 }
 
 impl Committer {
-    pub(super) fn recover(reader: Arc<Reader>, limits: Limits, cache: Arc<Cache>, compute: Compute) -> Result<Self> {
+    pub(super) fn recover(
+        reader: Arc<Reader>,
+        limits: Limits,
+        cache: Arc<Cache>,
+        meters: Arc<Meters>,
+        compute: Compute,
+    ) -> Result<Self> {
         let mut checkpoints = Checkpoints::new(reader.clone(), limits, compute);
         let from = reader.tails.read().live.start;
         let log = Log::recover(reader.segments.clone(), limits.segment_bytes, from, |block| {
@@ -47,13 +56,17 @@ impl Committer {
             apply(&reader, block)
         })?;
         let (block, last_id) = (Block::new(reader.segments.checksum), reader.tails.read().live.progress.last_id);
-        Ok(Self { reader, cache, log, checkpoints, block, staged: Map::default(), last_id, is_failing: false })
+        Ok(Self { reader, cache, meters, log, checkpoints, block, staged: Map::default(), last_id, is_failing: false })
     }
 
     /// Returns when the queue is closed and empty.
     pub(super) fn run(mut self, queue: &Receiver<Submission>) {
         while let Ok(first) = queue.recv_blocking() {
             let has_room = self.checkpoints.keep_up();
+            if first.batches.is_empty() {
+                self.checkpoints.start_early();
+                self.staged.shrink_to_fit();
+            }
             self.block.reset(self.log.end());
             let (now, mut next, mut answers) = (now(), Some(first), Vec::new());
             while let Some(Submission { batches, reply }) = next {
@@ -130,7 +143,10 @@ impl Committer {
         if self.block.length() == 0 {
             return Ok(());
         }
-        self.log.append(&mut self.block)?;
+        let start = Instant::now();
+        self.log.append(&mut self.block).inspect_err(|_| self.meters.failed_commits.add(1))?;
+        self.meters.commits.observe(start.elapsed());
+        self.meters.logged_bytes.add(self.block.length() as u64);
         apply(&self.reader, &self.block)
     }
 

@@ -28,7 +28,7 @@ use self::committer::{Committer, Submission};
 use self::reader::Reader;
 use super::cache::Cache;
 use super::record::Key;
-use super::{Batch, Conversation, Error, Found, MessageQuery, Receipt, Result};
+use super::{Batch, Conversation, Error, Found, MessageQuery, Meters, Receipt, Result};
 use crate::model::{Message, MessageId, UserId};
 use crate::runtime::{Compute, Threads};
 
@@ -43,11 +43,13 @@ pub(super) struct Limits {
     pub tail_log_bytes: u64,
     /// About how many postings of a user go by before they are regrouped by conversation.
     pub regroup_postings: u64,
+    /// A checkpoint is also due when the postings take this much memory.
+    pub feed_bytes: usize,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { segment_bytes: 64 << 20, tail_log_bytes: 64 << 20, regroup_postings: 8192 }
+        Self { segment_bytes: 64 << 20, tail_log_bytes: 64 << 20, regroup_postings: 8192, feed_bytes: 12 << 20 }
     }
 }
 
@@ -65,10 +67,11 @@ impl Embedded {
         block_cache_bytes: usize,
         limits: Limits,
         cache: Arc<Cache>,
+        meters: Arc<Meters>,
         compute: Compute,
     ) -> Result<Self> {
         let reader = Arc::new(Reader::open(data_dir, block_cache_bytes)?);
-        let committer = Committer::recover(reader.clone(), limits, cache, compute.clone())?;
+        let committer = Committer::recover(reader.clone(), limits, cache, meters, compute.clone())?;
         let (submissions, queue) = bounded(MAX_SUBMISSIONS);
         let mut thread = Threads::default();
         thread.spawn("turms-store".into(), move || committer.run(&queue)).at(data_dir)?;

@@ -47,6 +47,13 @@ impl Checkpoints {
         Ok(())
     }
 
+    /// Frees the tail's memory while there is nothing else to do.
+    pub(super) fn start_early(&mut self) {
+        if self.running.is_none() && self.failure.is_none() && self.reader.tails.read().live.is_sizeable() {
+            self.start();
+        }
+    }
+
     fn start(&mut self) {
         let tails = &mut *self.reader.tails.write();
         tails.live.settle();

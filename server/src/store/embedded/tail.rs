@@ -16,7 +16,6 @@ pub(super) const SIGNPOST_BYTES: u64 = 8 << 10;
 
 /// Posting this many messages at once finds each feed in the CPU's cache, where a commit's worth would not.
 const MAX_UNPOSTED: usize = 8192;
-const MAX_FEED_BYTES: usize = 12 << 20;
 /// Small, so that a server which has only been given its users stays small.
 const MAX_RECORD_BYTES: usize = 512 << 10;
 /// What a map spends on an entry, at its usual load.
@@ -47,8 +46,13 @@ impl Tail {
     /// Whether it is `times` the size at which a checkpoint is due.
     pub(super) fn is_over(&self, times: usize, limits: &Limits) -> bool {
         self.progress.end - self.start >= times as u64 * limits.tail_log_bytes
-            || self.feed_bytes >= times * MAX_FEED_BYTES
+            || self.feed_bytes >= times * limits.feed_bytes
             || self.record_bytes >= times * MAX_RECORD_BYTES
+    }
+
+    /// Whether a checkpoint would free enough memory to be worth its cost.
+    pub(super) fn is_sizeable(&self) -> bool {
+        self.feed_bytes + size_of_val(&self.unposted[..]) >= 256 << 10
     }
 
     /// The error is the offset of an entry that this version cannot read.

@@ -12,7 +12,7 @@ use super::*;
 use crate::model::*;
 use crate::runtime::Threads;
 
-const TINY: Limits = Limits { segment_bytes: 20_000, tail_log_bytes: 6000, regroup_postings: 300 };
+const TINY: Limits = Limits { segment_bytes: 20_000, tail_log_bytes: 6000, regroup_postings: 300, feed_bytes: 1 << 20 };
 
 struct Fixture {
     limits: Limits,
@@ -23,7 +23,7 @@ struct Fixture {
 
 impl Fixture {
     fn new(limits: Limits) -> Self {
-        let (compute, _threads) = Compute::start(2).unwrap();
+        let (compute, _threads) = Compute::start(2, 1).unwrap();
         Self { limits, compute, _threads, data_dir: TempDir::new().unwrap() }
     }
 
