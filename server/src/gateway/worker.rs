@@ -21,9 +21,9 @@ use crate::runtime::{self, Key, Mailbox, Parcel, Pool, Reactor, Readiness, Tasks
 use crate::service::Service;
 
 // Each worker's bounds when memory is ample.
-const MAX_POOL_BYTES: usize = 8 << 20;
-const MAX_GATHERED_BYTES: usize = 2 << 20;
-const MAX_UNFLUSHED_BYTES: usize = 4 << 20;
+const MAX_POOL_BYTES: usize = 16 << 20;
+const MAX_GATHERED_BYTES: usize = 4 << 20;
+const MAX_UNFLUSHED_BYTES: usize = 8 << 20;
 const MAX_UNSENT_BYTES: usize = 64 << 20;
 
 /// How long a stopping worker waits for its handlers, and then for clients to take its last words.

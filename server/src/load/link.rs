@@ -54,6 +54,8 @@ impl Dialer {
         };
         let stream = async_net::TcpStream::connect((host, port)).await?;
         stream.set_nodelay(true)?;
+        // Or the kernel would queue minutes of sends for an overloaded server, and hide that it is not reading.
+        socket2::SockRef::from(&stream).set_send_buffer_size(64 << 10)?;
         if !is_secure {
             return Ok(Box::new(stream));
         }
