@@ -66,7 +66,7 @@ async fn check_health(service: &Service, probe: &Probe, budget: Budget) {
             (last_check, last_cpu_time) = (Some(now), cpu_time);
         }
         let left = memory.available_bytes.min(budget.limit_bytes.saturating_sub(memory.resident_bytes));
-        Timer::after(if left < SCARCE_MEMORY_BYTES { SCARCE_MEMORY_INTERVAL } else { judge.interval() }).await;
+        Timer::after(if left < SCARCE_MEMORY_BYTES { SCARCE_MEMORY_INTERVAL } else { SECOND }).await;
     }
 }
 

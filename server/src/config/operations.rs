@@ -34,7 +34,7 @@ sections! {
     }
 
     pub struct HealthCheck {
-        /// Time between checks. Memory is checked ten times a second when under 512 MiB is left.
+        /// Time between checks. Memory is checked each second, and ten times as often when under 512 MiB is left.
         check_interval_seconds: Within<1, 3600> = Within(3),
         /// Our own share of the CPU that we may use, above which long queues count as overload.
         [in "cpu"] unhealthy_load_threshold_percentage: Within<1, 100> = Within(95),

@@ -2,7 +2,7 @@
 
 use turms_proto::CloseStatus;
 
-use super::connection::{Connection, Phase};
+use super::connection::Connection;
 use super::worker::Worker;
 use crate::model::Client;
 use crate::runtime::Key;
@@ -61,17 +61,31 @@ impl Worker<'_> {
         self.close(key, CloseStatus::USER_IS_BLOCKED, None);
     }
 
+    /// Strangers may add only so many bytes a tick to what is held for them, or they could use up the memory
+    /// between two health checks.
+    pub(super) fn charge_for_holding(&mut self, key: Key, bytes: usize) {
+        if bytes > 0 && self.reactor.state(key).is_some_and(|connection| !connection.is_open()) {
+            match self.strangers_allowance.checked_sub(bytes) {
+                Some(left) => self.strangers_allowance = left,
+                None => self.cut_off(key),
+            }
+        }
+    }
+
+    fn cut_off(&mut self, key: Key) {
+        self.meters.cut_off.add(1);
+        self.disconnect(key);
+    }
+
     /// Drops the connections that have no session, and those that hold large buffers.
     pub(super) fn shed_memory(&mut self) {
         const LARGE_BYTES: usize = 1 << 10;
         let holds_input =
             |it: &Connection| it.handler.is_none() && it.unread.as_ref().is_some_and(|it| it.len() > LARGE_BYTES);
         for key in self.reactor.keys_where(|_| true) {
-            let is_spared =
-                self.reactor.state(key).is_some_and(|it| matches!(it.phase, Phase::Open { .. }) && !holds_input(it));
+            let is_spared = self.reactor.state(key).is_some_and(|it| it.is_open() && !holds_input(it));
             if !is_spared || self.reactor.is_behind(key) {
-                self.meters.cut_off.add(1);
-                self.disconnect(key);
+                self.cut_off(key);
             }
         }
     }

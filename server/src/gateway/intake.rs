@@ -111,6 +111,7 @@ impl Worker<'_> {
             && let Some(connection) = self.reactor.state(key).filter(|connection| connection.phase != Phase::HungUp)
         {
             connection.unread = Some(unread.unwrap_or_else(|| Box::new(fresh[..].into())));
+            self.charge_for_holding(key, fresh.len());
         }
     }
 

@@ -21,7 +21,7 @@ use std::io;
 use std::net::{TcpListener, UdpSocket};
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use smol::future::zip;
 
@@ -34,6 +34,10 @@ use crate::service::Service;
 
 /// How soon to look again when a queue is full.
 const RETRY_WHEN_FULL: Duration = Duration::from_millis(1);
+/// In each window a listener takes one connection for each so many bytes of the memory limit. A socket costs kernel
+/// memory at once, and the health check must get to see it.
+const BYTES_PER_ACCEPT: usize = 256 << 10;
+const ACCEPT_WINDOW: Duration = Duration::from_millis(100);
 /// Left to the store's files and to the admin API.
 const RESERVED_DESCRIPTORS: u64 = 384;
 
@@ -82,24 +86,24 @@ impl Gateway {
             let (shared, doors) = (shared.clone(), doors.take_if(|_| !has_acceptor));
             gateway.threads.spawn(format!("turms-worker-{index}"), move || {
                 let mut worker = Worker::new(index, &shared);
-                let _accepting = doors.map(|doors| worker.tasks.spawn_quiet(doors.serve(&shared.service)));
+                let _accepting = doors.map(|doors| worker.tasks.spawn_quiet(doors.serve(&shared)));
                 worker.run();
             })?;
         }
         if let Some(doors) = doors {
-            gateway.threads.spawn_async("turms-acceptor".into(), async move || doors.serve(&shared.service).await)?;
+            gateway.threads.spawn_async("turms-acceptor".into(), async move || doors.serve(&shared).await)?;
         }
         Ok(gateway)
     }
 }
 
 impl Doors {
-    async fn serve(self, service: &Service) {
+    async fn serve(self, shared: &Shared) {
         let turn = Cell::new(0);
-        let [tcp, websocket] = self.streams.map(|door| deal(service, door, &turn));
+        let [tcp, websocket] = self.streams.map(|door| deal(shared, door, &turn));
         let udp = async {
             if let Some(socket) = &self.udp {
-                udp::serve(service, socket).await;
+                udp::serve(&shared.service, socket).await;
             }
         };
         zip(zip(tcp, websocket), udp).await;
@@ -107,14 +111,20 @@ impl Doors {
 }
 
 /// Gives the listener's connections to the workers in turn.
-async fn deal(service: &Service, door: Option<(Acceptor, Entrance)>, turn: &Cell<usize>) {
+async fn deal(Shared { service, budget, .. }: &Shared, door: Option<(Acceptor, Entrance)>, turn: &Cell<usize>) {
     let (Some((acceptor, entrance)), mailboxes) = (door, &service.workers.mailboxes) else { return };
+    let (mut window_end, mut accepted) = (Instant::now(), 0);
     loop {
         let (stream, peer) = acceptor.next().await;
         if service.health.fault().is_some() || service.block_of(Client::Address(peer)).is_some() {
             continue;
         }
-        let mailbox = &mailboxes[turn.replace((turn.get() + 1) % mailboxes.len())];
+        accepted += 1;
+        if accepted > budget.part(BYTES_PER_ACCEPT) {
+            smol::Timer::at(window_end).await;
+            (window_end, accepted) = (Instant::now() + ACCEPT_WINDOW, 0);
+        }
+        let mailbox = &mailboxes[turn.replace(turn.get().wrapping_add(1)) % mailboxes.len()];
         while mailbox.is_full() {
             smol::Timer::after(RETRY_WHEN_FULL).await;
         }

@@ -25,9 +25,11 @@ impl Worker<'_> {
             self.hang_up(key, &[]);
             return None;
         };
-        if tls.wants_write() {
+        let (wants_write, held) = (tls.wants_write(), tls.unprocessed_bytes());
+        if wants_write {
             self.send_raw(key, &[]);
         }
+        self.charge_for_holding(key, held.min(bytes.len()));
         Some(plain)
     }
 
@@ -42,6 +44,7 @@ impl Worker<'_> {
         match take_preface(&mut bytes) {
             Preface::Incomplete => {
                 connection.unread = Some(Box::new(bytes[..].into()));
+                self.charge_for_holding(key, bytes.len());
                 return None;
             }
             Preface::Absent if mode != Need::Required => {}

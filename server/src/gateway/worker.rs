@@ -24,6 +24,7 @@ use crate::service::Service;
 const MAX_POOL_BYTES: usize = 16 << 20;
 const MAX_GATHERED_BYTES: usize = 4 << 20;
 const MAX_UNFLUSHED_BYTES: usize = 8 << 20;
+const MAX_HELD_FOR_STRANGERS: usize = 8 << 20;
 const MAX_UNSENT_BYTES: usize = 64 << 20;
 
 /// How long a stopping worker waits for its handlers, and then for clients to take its last words.
@@ -44,6 +45,8 @@ pub(super) struct Worker<'a> {
     /// Connections with input. If there is no room for all of them, the poller is not asked for more.
     pub line: VecDeque<Waiting>,
     pub clock: Clock,
+    /// What is left of `MAX_HELD_FOR_STRANGERS` in this tick.
+    pub strangers_allowance: usize,
     mailboxes: &'a [Mailbox<Mail>],
     ready: Vec<Readiness>,
     pace: Pace,
@@ -81,6 +84,7 @@ impl<'a> Worker<'a> {
             parcels: mailboxes.iter().map(|_| Parcel::default()).collect(),
             line: VecDeque::new(),
             clock: Clock::new(),
+            strangers_allowance: budget.scale(MAX_HELD_FOR_STRANGERS),
             mailboxes,
             ready: Vec::new(),
             pace: Pace::default(),
@@ -150,6 +154,7 @@ impl<'a> Worker<'a> {
     }
 
     fn on_tick(&mut self) {
+        self.strangers_allowance = self.shared.budget.scale(MAX_HELD_FOR_STRANGERS);
         if std::mem::take(&mut self.must_check_addresses) {
             self.close_blocked_addresses();
         }

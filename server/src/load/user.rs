@@ -119,7 +119,8 @@ impl User {
         let due = ((now - run.start).as_secs_f64() * options.rate + phase) as u64;
         let next = Duration::try_from_secs_f64((due as f64 + 1.0 - phase) / options.rate).unwrap_or(Duration::MAX);
         // At a high rate, waking for each message would make this tool the bottleneck.
-        next_send.set_at((run.start + next.min(run.end - run.start)).max(now + Duration::from_millis(20)));
+        let earliest = if options.rate > 50.0 { now + Duration::from_millis(20) } else { now };
+        next_send.set_at((run.start + next.min(run.end - run.start)).max(earliest));
         if next_send.poll(context).is_ready() {
             context.waker().wake_by_ref();
         }

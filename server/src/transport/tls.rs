@@ -19,7 +19,9 @@ const MAX_UNPROCESSED_BYTES: usize = 80 << 10;
 
 #[expect(deprecated, reason = "ring has no post-quantum key exchange, but is far smaller than aws-lc")]
 pub fn provider() -> CryptoProvider {
-    ring::default_provider()
+    // As a client offers them. P-384 first would make a handshake several times dearer.
+    let kx_groups = vec![ring::kx_group::X25519, ring::kx_group::SECP256R1, ring::kx_group::SECP384R1];
+    CryptoProvider { kx_groups, ..ring::default_provider() }
 }
 
 /// A certificate and its key, from files that may be replaced while the server runs.
@@ -108,6 +110,10 @@ impl Tls {
 
     pub fn wants_write(&self) -> bool {
         !self.outgoing.is_empty()
+    }
+
+    pub fn unprocessed_bytes(&self) -> usize {
+        self.incoming.len()
     }
 
     /// Returns the data in the records that are now whole.

@@ -20,7 +20,7 @@ fn short_of_memory_it_sheds_refuses_and_recovers_by_itself() {
     ];
     let server = Process::start(folder.path(), &settings);
     (1..=2).for_each(|user| server.admin.add_user(user));
-    let (mut client, hog) = (Client::logged_in(server.tcp, 1), Client::tcp(server.tcp));
+    let (mut client, hog) = (Client::logged_in(server.tcp, 1), Client::logged_in(server.tcp, 2));
     let mut most_of_a_frame = Vec::new();
     framing::put_frame(&mut most_of_a_frame, &vec![1; 59_000_000]);
     // The server may cut it off before the end.
@@ -34,6 +34,19 @@ fn short_of_memory_it_sheds_refuses_and_recovers_by_itself() {
 
     eventually(|| server.admin.call("GET /ready", "").0 == 200);
     assert_eq!(client.try_send(to_user(2, "hi")), Code::OK);
+}
+
+#[test]
+fn strangers_with_unfinished_frames_are_cut_off_before_they_fill_the_memory() {
+    let limits = [
+        "turms.gateway.client-api.max-request-size-bytes=60000000",
+        "turms.health-check.memory.limit-bytes=9000000000",
+    ];
+    let server = TestServer::start(&limits);
+    let mut frame = Vec::new();
+    framing::put_frame(&mut frame, &vec![1; 59_000_000]);
+    assert!(std::io::Write::write_all(&mut connect(server.tcp()), &frame).is_err());
+    assert!(Client::tcp(server.tcp()).is_served());
 }
 
 #[test]
