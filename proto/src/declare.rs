@@ -13,6 +13,12 @@ macro_rules! open_enum {
             /// Every value that has a name.
             pub const ALL_KNOWN: &[Self] = &[$(Self::$value),*];
 
+            pub const NAMES: &[&str] = &[$(stringify!($value)),*];
+
+            pub fn from_name(name: &str) -> Option<Self> {
+                Self::ALL_KNOWN.iter().copied().find(|it| it.name() == Some(name))
+            }
+
             /// `None` for a number that the protocol does not define.
             pub const fn name(self) -> Option<&'static str> {
                 match self {

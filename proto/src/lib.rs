@@ -37,6 +37,14 @@ pub use status::{CloseStatus, Code};
 /// The `request_id` of the answer to a heartbeat that failed.
 pub const HEARTBEAT_FAILURE_ID: i64 = -100;
 
+impl TurmsNotification {
+    /// Passes a user's request on.
+    #[inline]
+    pub fn relay(timestamp: i64, requester_id: i64, request: TurmsRequest) -> Self {
+        Self { timestamp, requester_id: Some(requester_id), relayed_request: Some(request), ..Self::default() }
+    }
+}
+
 impl TurmsRequest {
     pub fn new(request_id: i64, kind: RequestKind) -> Self {
         Self { request_id: Some(request_id), custom_attributes: Vec::new(), kind: Some(kind) }

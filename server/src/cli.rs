@@ -91,7 +91,7 @@ fn serve(options: Options) -> Result<()> {
     ] {
         address.inspect(|address| say(format_args!("{name:<11} {scheme}://{address}")));
     }
-    smol::future::block_on(signals.next());
+    smol::future::block_on(smol::future::or(async { drop(signals.next().await) }, server.shutdown_request()));
     Ok(())
 }
 

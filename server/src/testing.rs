@@ -4,6 +4,7 @@
 
 use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpStream};
+use std::path::Path;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -11,7 +12,9 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::app::Server;
-use crate::config::Sources;
+use crate::config::{Settings, Sources};
+use crate::runtime::{Budget, allow_waiting};
+pub use crate::service::{Service, Tx};
 
 /// Of the root admin, and of every user that [`AdminClient::add_user`] makes.
 pub const PASSWORD: &str = "secret";
@@ -36,6 +39,20 @@ pub const SETTINGS: &[&str] = &[
     "turms.security.blocklist.user-id.auto-block.corrupted-frame.enabled=false",
 ];
 
+fn load(data_dir: &Path, settings: &[&str]) -> Settings {
+    let assignments = SETTINGS.iter().chain(settings).map(ToString::to_string).collect();
+    Settings { data_dir: data_dir.into(), ..Sources { assignments, ..Sources::default() }.load().unwrap().settings }
+}
+
+/// Fills a store through the rules, without sockets.
+pub fn with_service(data_dir: &Path, work: impl AsyncFnOnce(&Service)) {
+    let budget = Budget { limit_bytes: 1 << 40, workers: 1 };
+    let (service, _compute) = crate::app::open_service(load(data_dir, &[]), budget).unwrap();
+    allow_waiting();
+    smol::block_on(work(&service));
+    drop(service);
+}
+
 pub struct TestServer {
     server: Server,
     admin: AdminClient,
@@ -46,10 +63,7 @@ impl TestServer {
     /// Each setting is `turms.path=value`.
     pub fn start(settings: &[&str]) -> Self {
         let data_dir = TempDir::new().unwrap();
-        let assignments = SETTINGS.iter().chain(settings).map(ToString::to_string).collect();
-        let mut settings = Sources { assignments, ..Sources::default() }.load().unwrap().settings;
-        settings.data_dir = data_dir.path().into();
-        let server = Server::start(settings, |_| ()).unwrap();
+        let server = Server::start(load(data_dir.path(), settings), |_| ()).unwrap();
         Self { admin: AdminClient(server.addresses.admin.unwrap()), server, _data_dir: data_dir }
     }
 

@@ -1,79 +1,130 @@
-//! Which handler serves which request, and who may call it.
+//! From an HTTP request to its endpoint: rate limit, credentials, permission, query and body.
 
 use std::net::IpAddr;
+use std::panic::AssertUnwindSafe;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use bytes::Bytes;
+use http_body_util::BodyExt;
 use hyper::body::Incoming;
-use hyper::header::{ACCESS_CONTROL_REQUEST_METHOD, ORIGIN};
+use hyper::header::{ACCESS_CONTROL_REQUEST_METHOD, AUTHORIZATION, ORIGIN};
 use hyper::{Method, Request, StatusCode};
-use serde_json::{Value, json};
+use smol::LocalExecutor;
+use smol::future::FutureExt;
 use turms_proto::Code;
 
-use super::blocklist::{self, Listed};
-use super::call::Call;
+use super::api;
+use super::args::Args;
+use super::endpoint::{Access, Call, Endpoint};
 use super::envelope::{self, Failure, Reply, Response};
-use super::{groups, metrics, users};
-use crate::model::UserId;
-use crate::service::{Refusal, Service, network};
+use crate::service::{Operator, Refusal, Result, Service, legal, network};
 
-pub(super) async fn respond(service: &Service, peer: IpAddr, request: Request<Incoming>) -> Response {
-    let has = |name| request.headers().contains_key(name);
-    if request.method() == Method::OPTIONS && has(ORIGIN) && has(ACCESS_CONTROL_REQUEST_METHOD) {
-        return envelope::preflight();
+pub(super) struct Router {
+    pub service: Arc<Service>,
+    endpoints: Vec<Endpoint>,
+    /// A write runs to its end here even if its caller leaves, so that what must follow from it does.
+    writes: Rc<LocalExecutor<'static>>,
+}
+
+struct Exchange {
+    request: Request<Incoming>,
+    /// For the whole body to have come.
+    deadline: Instant,
+}
+
+impl Router {
+    pub(super) fn new(service: Arc<Service>, writes: Rc<LocalExecutor<'static>>) -> Self {
+        Self { service, endpoints: api::endpoints(), writes }
     }
-    let mut call = Call::new(service, request);
-    // A probe that is turned away would take a healthy node out of service.
-    let is_probe = matches!(call.endpoint(), ("GET", "/health" | "/ready")) && !call.may_cost_a_hash();
-    let result = if is_probe || service.guard.admins.take(network(peer)) {
-        route(&mut call).await
-    } else {
-        Err(Refusal::new(Code::CLIENT_REQUESTS_TOO_FREQUENT, "too many requests").into())
-    };
-    call.discard_body().await;
-    envelope::wrap(result)
-}
 
-async fn route(call: &mut Call<'_>) -> Result<Reply, Failure> {
-    let service = call.service;
-    Ok(Reply::Data(match call.endpoint() {
-        ("GET", "/health") => {
-            call.check_credentials_if_any().await?;
-            match service.health.fault() {
-                Some(fault) => return Err(Refusal::new(Code::SERVER_UNAVAILABLE, fault.reason()).into()),
-                None => json!({"status": "UP"}),
+    pub(super) async fn respond(&self, peer: IpAddr, request: Request<Incoming>) -> Response {
+        let has = |name| request.headers().contains_key(name);
+        if request.method() == Method::OPTIONS && has(ORIGIN) && has(ACCESS_CONTROL_REQUEST_METHOD) {
+            return envelope::preflight();
+        }
+        let patience = Duration::from_millis(self.service.settings().admin_api.request_read_timeout_millis.0 as u64);
+        let mut exchange = Exchange { request, deadline: Instant::now() + patience };
+        let result = self.route(peer, &mut exchange).await;
+        // Many clients read no answer until they have sent everything.
+        while let Ok(Some(_)) = exchange.next_piece().await {}
+        envelope::wrap(result)
+    }
+
+    async fn route(&self, peer: IpAddr, exchange: &mut Exchange) -> std::result::Result<Reply, Failure> {
+        let (service, settings, credentials) = (&self.service, self.service.settings().clone(), exchange.credentials());
+        let (method, path) = (exchange.request.method(), exchange.request.uri().path());
+        let endpoint = self.endpoints.iter().find(|it| it.method == method && it.path == path);
+        // A probe that is turned away would take a healthy node out of service.
+        let is_probe = endpoint.is_some_and(|it| it.access == Access::Probe) && credentials.is_none();
+        if !is_probe && !service.guard.admins.take(&settings.admin_api.rate_limiting, network(peer)) {
+            return Err(Refusal::from(Code::CLIENT_REQUESTS_TOO_FREQUENT).into());
+        }
+        let endpoint = endpoint.ok_or(Refusal::illegal("no endpoint has that method and path"))?;
+        let operator = match credentials {
+            _ if !settings.admin_api.use_authentication => Operator::ROOT,
+            Some((name, password)) => {
+                legal(!(name.clone() + &password).contains(char::is_whitespace), "credentials cannot hold whitespace")?;
+                service.authenticate_admin(&name, &password).await?
             }
+            None if matches!(endpoint.access, Access::Probe | Access::Open) => Operator::NOBODY,
+            None => return Err(Refusal::new(Code::UNAUTHORIZED, "the request needs HTTP Basic credentials").into()),
+        };
+        let query = Args::from_query(exchange.request.uri().query().unwrap_or_default(), &endpoint.query);
+        endpoint.authorize(&operator, query.as_ref().ok())?;
+        // Only now, so that no stranger's body is kept in memory.
+        let body = match &endpoint.body {
+            Some(params) => {
+                Args::from_body(&exchange.body(settings.admin_api.max_request_body_size_bytes.0).await?, params)?
+            }
+            None => Args::default(),
+        };
+        let call = Call { service: service.clone(), settings, operator, method: endpoint.method, query: query?, body };
+        let panicked = || Refusal::new(Code::SERVER_INTERNAL_ERROR, "the call has failed");
+        let work = AssertUnwindSafe((endpoint.handler)(call)).catch_unwind();
+        if endpoint.method == "GET" {
+            return Ok(work.await.map_err(|_| panicked())??);
         }
-        ("GET", "/ready") => {
-            return Ok(match service.health.fault() {
-                Some(fault) => Reply::Text(StatusCode::SERVICE_UNAVAILABLE, format!("{}\n", fault.reason())),
-                None => Reply::Text(StatusCode::OK, "ready\n".into()),
-            });
-        }
-        ("GET", "/metrics/prometheus") => {
-            return Ok(call.authenticate().await.map(|()| Reply::Text(StatusCode::OK, metrics::render(service)))?);
-        }
-        ("HEAD", "/admins") => call.authenticate().await.map(|()| Value::Null)?,
-        ("POST", "/users") => users::create(service, call.admins_body().await?).await?,
-        ("POST", "/users/relationships") => users::create_relationship(service, call.admins_body().await?).await?,
-        ("GET", "/users/online-infos/sessions") => users::sessions(service, call.admins_query().await?).await?,
-        ("POST", "/groups") => groups::create(service, call.admins_body().await?).await?,
-        ("POST", "/groups/members") => groups::add_member(service, call.admins_body().await?).await?,
-        (_, "/blocked-clients/ips" | "/blocked-clients/ips/page") => return route_blocklist::<IpAddr>(call).await,
-        (_, "/blocked-clients/users" | "/blocked-clients/users/page") => return route_blocklist::<UserId>(call).await,
-        _ => return Err(no_endpoint()),
-    }))
+        let (reply, result) = smol::channel::bounded(1);
+        self.writes.spawn(async move { reply.try_send(work.await.ok()) }).detach();
+        Ok(result.recv().await.ok().flatten().ok_or_else(panicked)??)
+    }
 }
 
-async fn route_blocklist<T: Listed>(call: &mut Call<'_>) -> Result<Reply, Failure> {
-    let (service, (method, path)) = (call.service, call.endpoint());
-    Ok(match (method, path.ends_with("/page")) {
-        ("GET", true) => blocklist::page::<T>(service, &call.admins_query().await?)?,
-        ("GET", false) => blocklist::find::<T>(service, &call.admins_query().await?)?,
-        ("POST", false) => blocklist::add::<T>(service, call.admins_body().await?).await?,
-        ("DELETE", false) => blocklist::remove::<T>(service, &call.admins_query().await?).await?,
-        _ => return Err(no_endpoint()),
-    })
-}
+impl Exchange {
+    /// A header that cannot be read counts as none.
+    fn credentials(&self) -> Option<(String, String)> {
+        let encoded = self.request.headers().get(AUTHORIZATION)?.as_bytes().strip_prefix(b"Basic ")?;
+        let latin_1: String = BASE64_STANDARD.decode(encoded).ok()?.into_iter().map(char::from).collect();
+        latin_1.split_once(':').map(|(name, password)| (name.to_owned(), password.to_owned()))
+    }
 
-fn no_endpoint() -> Failure {
-    Refusal::illegal("no endpoint has that method and path").into()
+    async fn body(&mut self, limit: usize) -> std::result::Result<Vec<u8>, Failure> {
+        let mut body = Vec::new();
+        while let Some(piece) = self.next_piece().await? {
+            if body.len() + piece.len() > limit {
+                let refusal = Refusal::illegal(format!("the body is larger than {limit} bytes"));
+                return Err(Failure { refusal, status: StatusCode::PAYLOAD_TOO_LARGE });
+            }
+            body.extend_from_slice(&piece);
+        }
+        Ok(body)
+    }
+
+    async fn next_piece(&mut self) -> Result<Option<Bytes>> {
+        let late = async {
+            smol::Timer::at(self.deadline).await;
+            Err(Refusal::illegal("the body did not arrive in time"))
+        };
+        let body = self.request.body_mut();
+        let piece = async {
+            let frame = body.frame().await.transpose().map_err(|_| Refusal::illegal("the body is cut short"))?;
+            Ok(frame.map(|frame| frame.into_data().unwrap_or_default()))
+        };
+        // The deadline first, or a body that never pauses would never be late.
+        late.or(piece).await
+    }
 }

@@ -4,11 +4,14 @@ use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use jiff::{Timestamp, ZonedDateTime};
 use smol::{LocalExecutor, Timer};
 
+use crate::config::Cron;
 use crate::health::{Fault, Judge, Load, Probe};
+use crate::model::{FRIEND_REQUEST, INVITATION, JOIN_REQUEST};
 use crate::runtime::{self, Budget, Threads};
-use crate::service::Service;
+use crate::service::{self, Service};
 use crate::transport::tls::Identity;
 
 const SECOND: Duration = Duration::from_secs(1);
@@ -25,10 +28,20 @@ pub(super) fn start(
 ) -> io::Result<Threads> {
     let mut thread = Threads::default();
     thread.spawn_async("turms-health".into(), async move || {
+        let settings = service.settings().clone();
         let (service, jobs) = (&*service, LocalExecutor::new());
         jobs.spawn(every(SECOND, async || drop(service.save_blocks().await))).detach();
         jobs.spawn(every(60 * SECOND, async || service.sweep_limits())).detach();
         jobs.spawn(every(2 * SECOND, async || identities.iter().for_each(|identity| reload(identity)))).detach();
+        jobs.spawn(async { (service.sweep().await, every(60 * SECOND, async || service.sweep().await).await) })
+            .detach();
+        let (users, groups) = (&settings.user, &settings.group);
+        jobs.spawn(at(&users.friend_request.cleanup_cron, || service.delete_expired_petitions::<FRIEND_REQUEST>()))
+            .detach();
+        jobs.spawn(at(&groups.invitation.cleanup_cron, || service.delete_expired_petitions::<INVITATION>())).detach();
+        jobs.spawn(at(&groups.join_request.cleanup_cron, || service.delete_expired_petitions::<JOIN_REQUEST>()))
+            .detach();
+        jobs.spawn(at(&settings.message.expired_messages_cleanup_cron, || service.erase_old_messages())).detach();
         jobs.spawn(tidy(service)).detach();
         jobs.spawn(log_online_users(service)).detach();
         jobs.spawn(end_a_stuck_shutdown(service)).detach();
@@ -44,8 +57,21 @@ async fn every(interval: Duration, mut job: impl AsyncFnMut()) {
     }
 }
 
+/// In the host's time zone. It looks at the clock each minute at least, since that may be set.
+async fn at<F: Future<Output = service::Result>>(cron: &Cron, job: impl Fn() -> F) {
+    while let Ok(due) = cron.schedule.find_next_occurrence(&ZonedDateTime::now(), false) {
+        while let Ok(wait) = Duration::try_from(Timestamp::now().duration_until(due.timestamp())) {
+            Timer::after(wait.min(60 * SECOND)).await;
+        }
+        if let Err(error) = job().await {
+            tracing::warn!("a scheduled clean-up has failed: {error}");
+        }
+    }
+}
+
 async fn check_health(service: &Service, probe: &Probe, budget: Budget) {
-    let (mut judge, workers) = (Judge::new(&service.settings.health_check, budget), &service.workers);
+    let settings = service.settings().clone();
+    let (mut judge, workers) = (Judge::new(&settings.health_check, budget), &service.workers);
     let (mut last_check, mut last_cpu_time) = (None, probe.cpu_time());
     loop {
         let (memory, now) = (probe.memory(), Instant::now());
@@ -60,7 +86,7 @@ async fn check_health(service: &Service, probe: &Probe, budget: Budget) {
                 cpu_percentage: ((100.0 * share) as usize).min(100),
                 wait: Duration::from_millis(workers.meters.iter().map(|it| it.wait_millis.get()).max().unwrap_or(0)),
                 buffers_lent_percentage: (100 * lent / ceiling.max(1)) as usize,
-                free_disk_bytes: runtime::free_disk_bytes(&service.settings.data_dir).unwrap_or(u64::MAX),
+                free_disk_bytes: runtime::disk_bytes(&settings.data_dir).map_or(u64::MAX, |disk| disk.free),
             };
             judge.on_load(&service.health, load);
             (last_check, last_cpu_time) = (Some(now), cpu_time);
@@ -103,8 +129,8 @@ fn reload(identity: &Identity) {
 async fn log_online_users(service: &Service) {
     let mut logged = 0;
     every(60 * SECOND, async || {
-        let online = service.presence.users().len();
-        if service.settings.log_online_users_number && std::mem::replace(&mut logged, online) != online {
+        let online = service.presence.crowd().len();
+        if service.settings().log_online_users_number && std::mem::replace(&mut logged, online) != online {
             tracing::info!("{online} users are online");
         }
     })
@@ -115,7 +141,7 @@ async fn end_a_stuck_shutdown(service: &Service) {
     while !service.health.has(Fault::Stopping) {
         Timer::after(SECOND).await;
     }
-    Timer::after(Duration::from_millis(service.settings.shutdown_timeout_millis.into())).await;
+    Timer::after(Duration::from_millis(service.settings().shutdown_timeout_millis.into())).await;
     // All that was answered is on disk.
     std::process::exit(1);
 }

@@ -2,7 +2,6 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -71,8 +70,7 @@ fn level(level: LogLevel) -> Level {
 
 fn open_file(settings: &Settings) -> Result<FileRotate<AppendCount>> {
     let logging = &settings.logging;
-    let in_data_dir = logging.file_path.strip_prefix("@HOME").map(|rest| settings.data_dir.join(rest));
-    let path: PathBuf = std::path::absolute(in_data_dir.unwrap_or(logging.file_path.clone()))?;
+    let path = std::path::absolute(settings.log_file())?;
     // FileRotate would keep a failure to open to itself.
     let opened = path
         .parent()

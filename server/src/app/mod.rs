@@ -6,6 +6,7 @@ mod logger;
 use std::net::{IpAddr, SocketAddr, TcpListener, UdpSocket};
 use std::num::NonZero;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use rustls::ServerConfig;
@@ -17,6 +18,7 @@ use crate::cluster::{Entrance, Workers};
 use crate::config::{Listener, Settings, Shape, Ssl};
 use crate::gateway::{Gateway, Listeners};
 use crate::health::{Fault, Probe};
+use crate::model::Node;
 use crate::runtime::{self, Budget, Compute, Threads};
 use crate::service::Service;
 use crate::store::Store;
@@ -64,11 +66,34 @@ impl Server {
         if let Some(password) = block_on(service.ensure_root_admin())? {
             show_root_password(&password);
         }
+        service.join_cluster(node(&service.settings(), addresses));
         let jobs = jobs::start(service.clone(), probe, budget, identities)?;
         // The admin API comes last, so that `/health` answers only once clients are served.
         let gateway = Gateway::start(service.clone(), listeners, budget)?;
         let admin = admin.map(|(listener, tls)| admin::start(service.clone(), listener, tls)).transpose()?;
         Ok(Self { addresses, _gateway: gateway, _admin: admin, _jobs: jobs, service, _compute: compute })
+    }
+
+    /// Returns once an admin has asked for a shutdown.
+    pub async fn shutdown_request(&self) {
+        let _ = self.service.shutdown.1.recv().await;
+        // For the answer to go out.
+        smol::Timer::after(Duration::from_millis(100)).await;
+    }
+}
+
+/// This node's addresses, as the admin API lists them.
+fn node(settings: &Settings, Addresses { tcp, websocket, udp, admin }: Addresses) -> Node {
+    let url =
+        |scheme, ssl: &Ssl, address: SocketAddr| format!("{scheme}{}://{address}", if ssl.enabled { "s" } else { "" });
+    Node {
+        host: admin.map(|it| it.ip().to_string()).unwrap_or_default(),
+        port: admin.map_or(0, |it| it.port().into()),
+        admin_address: admin.map(|it| url("http", &settings.admin_api.ssl, it)).unwrap_or_default(),
+        websocket_address: websocket.map(|it| url("ws", &settings.gateway.websocket.ssl, it)),
+        tcp_address: tcp.map(|it| it.to_string()),
+        udp_address: udp.map(|it| it.to_string()),
+        ..Node::default()
     }
 }
 
@@ -83,8 +108,7 @@ pub(crate) fn open_service(settings: Settings, budget: Budget) -> Result<(Arc<Se
     let hashes = (budget.limit_bytes / BYTES_PER_HASH) as usize;
     let (compute, threads) = Compute::start(settings.runtime.compute_threads.0, hashes)?;
     let store = Store::open(&settings.data_dir, settings.store_cache_bytes.0, budget, compute.clone());
-    let service =
-        Service::new(Arc::new(settings), store.context("cannot open the store")?, compute, Workers::new(budget)?);
+    let service = Service::new(settings, store.context("cannot open the store")?, compute, Workers::new(budget)?);
     Ok((Arc::new(block_on(service)?), threads))
 }
 

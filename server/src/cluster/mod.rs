@@ -1,7 +1,10 @@
 //! Presence and routing. All sessions are on this node.
 
+mod locations;
 mod presence;
+mod watch;
 mod workers;
 
-pub use presence::{Presence, Seat};
-pub use workers::{Entrance, Mail, SessionInfo, WorkerMeters, Workers};
+pub use locations::{Locations, Neighbour, Point, Spot};
+pub use presence::{Crowd, Presence, Seat};
+pub use workers::{Entrance, LoginDetails, Mail, SessionInfo, WorkerMeters, Workers};

@@ -1,15 +1,16 @@
 //! The workers as other threads see them: a mailbox and some meters each.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::net::IpAddr;
 use std::sync::Arc;
 
 use rustls::ServerConfig;
 use smol::channel::{Sender, bounded};
-use turms_proto::{CloseStatus, DeviceType};
+use turms_proto::{CloseStatus, DeviceType, Proto, TurmsNotification};
 
-use super::Seat;
-use crate::model::Millis;
+use super::{Point, Seat};
+use crate::model::{Millis, UserId};
 use crate::runtime::{Alarm, Budget, Histogram, Key, Mailbox, Meter, Parcel, Stream};
 
 const MAX_MAIL_BYTES: usize = 4 << 20;
@@ -22,6 +23,8 @@ pub enum Mail {
     KeepAlive(Key),
     /// There is no reply if the session has ended.
     Describe(Key, Sender<SessionInfo>),
+    /// Asks for the sessions that have one of the addresses.
+    Find(BTreeSet<IpAddr>, Sender<Vec<(UserId, DeviceType)>>),
     /// The blocklist has a new address.
     CheckAddresses,
     Stop,
@@ -39,7 +42,20 @@ pub struct SessionInfo {
     pub device: DeviceType,
     pub address: IpAddr,
     pub login_date: Millis,
+    pub last_request_date: Millis,
+    pub last_heartbeat_date: Millis,
+    pub details: LoginDetails,
 }
+
+/// What a client may say of itself at its login, for admins to see.
+#[derive(Clone, Default, PartialEq)]
+pub struct LoginDetails {
+    pub device: Details,
+    pub location: Option<(Point, Option<Millis>, Details)>,
+}
+
+/// Names with their values.
+pub type Details = Vec<(String, String)>;
 
 /// Aligned, so that no two workers write to one cache line.
 #[derive(Default)]
@@ -85,6 +101,19 @@ impl Workers {
         seats.into_iter().for_each(|seat| self.post(seat, |key| Mail::Close(key, status)));
     }
 
+    /// For a push that no worker makes.
+    pub fn push(&self, seats: impl IntoIterator<Item = Seat>, notification: &TurmsNotification) {
+        let mut parcels = Vec::from_iter(self.mailboxes.iter().map(|_| Parcel::default()));
+        seats.into_iter().for_each(|seat| parcels[usize::from(seat.worker)].address(seat.key));
+        let payload = notification.to_bytes();
+        for (mut parcel, mailbox) in parcels.into_iter().zip(&self.mailboxes) {
+            parcel.pack(&payload);
+            if let size @ 1.. = parcel.size() {
+                mailbox.post(Mail::Pushes(parcel), size);
+            }
+        }
+    }
+
     pub fn post_to_all(&self, mail: impl Fn() -> Mail) {
         self.mailboxes.iter().for_each(|mailbox| mailbox.post(mail(), 0));
     }
@@ -93,6 +122,18 @@ impl Workers {
         let (reply, info) = bounded(1);
         self.post(seat, |key| Mail::Describe(key, reply));
         info.recv().await.ok()
+    }
+
+    pub async fn sessions_at(&self, addresses: BTreeSet<IpAddr>) -> Vec<(UserId, DeviceType)> {
+        let ((reply, found), mut sessions) = (bounded(self.mailboxes.len()), Vec::new());
+        if !addresses.is_empty() {
+            self.post_to_all(|| Mail::Find(addresses.clone(), reply.clone()));
+        }
+        drop(reply);
+        while let Ok(mut some) = found.recv().await {
+            sessions.append(&mut some);
+        }
+        sessions
     }
 
     pub fn sum(&self, meter: impl Fn(&WorkerMeters) -> &Meter) -> u64 {

@@ -119,7 +119,7 @@ impl<'de> DeserializeSeed<'de> for Section<'_, '_> {
 
     fn deserialize<D: de::Deserializer<'de>>(self, yaml: D) -> Result<(), D::Error> {
         let text = match self.loader.find(&self.path) {
-            Some(Known::Ours(index)) if !self.loader.entries[index].value.is_list() => {
+            Some(Known::Ours(index)) if self.loader.entries[index].value.kind() != "list" => {
                 de::Deserialize::deserialize(yaml)?
             }
             Some(_) => match de::Deserialize::deserialize(yaml)? {
@@ -227,7 +227,7 @@ mod tests {
     fn text_that_looks_like_a_number_stays_as_written() {
         for password in ["007", "1e3", "0x10", "true", "1.50"] {
             let loaded = load(&format!("turms.security.password.initial-root-password: {password}"), &[], &[]);
-            assert_eq!(loaded.unwrap().settings.password.initial_root_password, password);
+            assert_eq!(loaded.unwrap().settings.password.initial_root_password.0, password);
         }
     }
 
@@ -270,6 +270,7 @@ mod tests {
             "limit-bytes",
             "disk.",
             "logging.format",
+            "resume-token",
         ];
         assert!(own.iter().all(|path| expected.iter().any(|part| path.contains(part))), "{own:?}");
     }

@@ -1,8 +1,26 @@
 //! Matching the names that people write against ours and Turms'.
 
+/// A star marks those that may change while the server runs.
+const TURMS_NAMES: &str = include_str!("turms-names.txt");
+
 /// The settings of Turms, without the leading `turms.`.
 pub(super) fn turms_names() -> impl Iterator<Item = &'static str> {
-    include_str!("turms-names.txt").lines()
+    TURMS_NAMES.lines().map(|line| line.trim_end_matches('*'))
+}
+
+pub(super) fn is_mutable(path: &str) -> bool {
+    TURMS_NAMES.lines().any(|line| line.strip_suffix('*') == Some(path))
+}
+
+/// As the admin API spells a name.
+pub(super) fn camel_case(name: &str) -> String {
+    let mut words = name.split(['-', '_']);
+    let first = words.next().unwrap_or_default().to_owned();
+    words.fold(first, |mut name, word| {
+        let mut letters = word.chars();
+        name.extend(letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters));
+        name
+    })
 }
 
 /// Turms settings whose neglect would leave a server more open than its operator believes: the end of the path,
@@ -12,7 +30,6 @@ const GUARDS: &[(&str, &[&str])] = &[
     ("gateway.admin-api.http.ssl.enabled", &["false"]),
     (".ssl.client-auth", &["", "none"]),
     ("service.client-api.disabled-endpoints", &["", "[]"]),
-    ("service.message.message-retention-period-hours", &["0"]),
 ];
 
 pub(super) fn is_safe_to_ignore(path: &str, value: &str) -> bool {

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::declare::{Entry, Node, Value, Within, join};
+use super::Within;
+use super::declare::{Entry, Node, Value, join};
 
 sections! {
     pub struct RateLimit {
@@ -52,6 +53,23 @@ sections! {
         [as "disk.min-free-bytes"] min_free_disk_bytes: u64 = 128 << 20,
     }
 
+    pub struct Cluster {
+        /// The cluster's name.
+        id: String = "turms".into(),
+        /// This node's id. Empty means `main`.
+        [as "node.id"] node_id: String,
+        /// Its name. Empty means its id.
+        [as "node.name"] node_name: String,
+        /// Its zone.
+        [in "node"] zone: String,
+        /// Its priority as a leader.
+        [in "node"] priority: i32 = 0,
+        /// Whether it may be the leader.
+        [in "node"] leader_eligible: bool = true,
+        /// If false, it serves no client until an admin makes it active.
+        [in "node"] active_by_default: bool = true,
+    }
+
     pub struct Logging {
         /// The form of a line.
         format: LogFormat = LogFormat::Text,
@@ -89,15 +107,12 @@ choices! {
     }
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(rename_all = "kebab-case", deny_unknown_fields, default)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields, default)]
 pub struct BlockLevel {
-    #[serde(alias = "triggerTimesThreshold")]
     pub trigger_times_threshold: u32,
-    #[serde(alias = "blockDurationMillis")]
     pub block_duration_millis: i64,
     /// One strike is forgiven for each such time without a new one.
-    #[serde(alias = "reduceOneTriggerTimeIntervalMillis")]
     pub reduce_one_trigger_time_interval_millis: i64,
 }
 

@@ -1,19 +1,18 @@
-//! The root of the settings, and those of the listeners and the rules. `docs/settings.md` is generated from them.
+//! The root of the settings, and those of the listeners and logins. `docs/settings.md` is generated from them.
 
 use std::net::{IpAddr, Ipv4Addr};
 use std::path::PathBuf;
 
 use ipnet::IpNet;
 
-pub use super::declare::Within;
 use super::declare::{Entry, Node, Value, join};
-use super::operations::*;
+use super::*;
 
 const KIB: usize = 1 << 10;
 const MIB: usize = 1 << 20;
 const GIB: usize = 1 << 30;
 
-type Count = Within<1, { i32::MAX as usize }>;
+pub(super) type Count = Within<1, { i32::MAX as usize }>;
 
 sections! {
     pub struct Settings {
@@ -33,12 +32,17 @@ sections! {
         [as "security.blocklist.ip"] address_blocklist: Blocklist,
         [as "security.blocklist.user-id"] user_blocklist: Blocklist,
         [in "service"] admin_api: AdminApi,
+        cluster: Cluster,
+        location: Location,
         [in "service"] user: User,
-        /// Whether a new group is active unless its creator says otherwise.
-        [in "service.group"] activate_group_when_created: bool = true,
+        [in "service"] group: Group,
         [in "service"] message: Message,
-        [in "service.conversation"] read_receipt: ReadReceipt,
-        [in "service.notification"] message_created: MessageNotice,
+        [in "service"] conversation: Conversation,
+        /// Whether users can be searched by name. The search is built in.
+        [as "service.elasticsearch.use-case.user.enabled"] searches_users: bool = true,
+        /// The same for groups.
+        [as "service.elasticsearch.use-case.group.enabled"] searches_groups: bool = true,
+        [as "service.notification"] notices: Notices,
     }
 
     pub struct Runtime {
@@ -116,6 +120,8 @@ sections! {
         close_idle_session_after_seconds: i32 = 180,
         /// Whether a login is preceded by its session id.
         notify_clients_of_session_info_after_connected: bool = true,
+        /// How long a resume token lasts.
+        [as "resume-token.expire-after-seconds"] resume_token_seconds: u32 = 604_800,
         /// If false, any user id but 0 logs in without a check.
         [as "identity-access-management.enabled"] identity_enabled: bool = true,
         /// How a login is checked; NOOP does not check it.
@@ -135,7 +141,7 @@ sections! {
 
     pub struct Password {
         /// The password of the admin `turms` in a new store. If empty, one is generated and printed once.
-        initial_root_password: String,
+        initial_root_password: Secret,
         /// The hash for users' new passwords. Stored ones keep working after a change.
         user_password_encoding_algorithm: HashAlgorithm = HashAlgorithm::Argon2id,
         /// The hash for admins' new passwords.
@@ -163,74 +169,14 @@ sections! {
         default_available_records_per_request: Count = Within(10),
         /// The most records on a page.
         max_available_records_per_request: Count = Within(1000),
-    }
-
-    pub struct User {
-        /// Whether a new user is active unless the admin says otherwise.
-        activate_user_when_added: bool = true,
-        /// Whether others see an invisible user as offline.
-        respond_offline_if_invisible: bool = true,
-        /// The shortest password. At -1 a new user's password must be given, but may be empty.
-        [in "info"] min_password_length: i32 = -1,
-        /// The longest password. Lengths count UTF-16 units, and a maximum of 0 or less means none.
-        [in "info"] max_password_length: i32 = 16,
-        /// The longest name.
-        [in "info"] max_name_length: i32 = 20,
-        /// The longest introduction.
-        [in "info"] max_intro_length: i32 = 100,
-        /// The longest reference to a profile picture.
-        [in "info"] max_profile_picture_length: i32 = 100,
-    }
-
-    pub struct Message {
-        /// The longest text, in UTF-16 units. 0 or less means no limit.
-        max_text_limit: i32 = 500,
-        /// The largest sum of a message's records. Negative means no limit.
-        max_records_size_bytes: i32 = 15_728_640,
-        /// Whose clock dates a message.
-        time_type: TimeType = TimeType::Server,
-        /// If false, messages are only relayed, and have no id.
-        persist_message: bool = true,
-        /// Whether records are stored. They are relayed either way.
-        persist_record: bool = true,
-        /// Whether `pre_message_id` is stored. It is relayed either way.
-        persist_pre_message_id: bool = false,
-        /// Whether the sender's address is stored. Clients never see it.
-        persist_sender_ip: bool = false,
-        /// Whether users may write to themselves.
-        allow_send_messages_to_oneself: bool = false,
-        /// If false, the recipient must have the sender as a contact.
-        allow_send_messages_to_stranger: bool = true,
-        /// Whether a send needs its recipient or group to be active.
-        check_if_target_active_and_not_deleted: bool = true,
-        /// Messages in the answer to a query that gives no count.
-        default_available_messages_number_without_total: Count = Within(1000),
-        /// The most messages in the answer to a query.
-        max_available_messages_number_without_total: Count = Within(1000),
-        /// Messages per conversation in the answer to a query with totals that gives no count.
-        default_available_messages_number_with_total: Count = Within(1),
-        /// The most messages in the answer to a query with totals.
-        max_available_messages_number_with_total: Count = Within(1000),
-        /// Whether a private query with `from_ids` also returns what the user sent.
-        use_conversation_id: bool = false,
-        /// Whether each group numbers its messages from 1.
-        [in "sequence-id"] use_sequence_id_for_group_conversation: bool = false,
-        /// Whether each pair of users numbers its messages from 1.
-        [in "sequence-id"] use_sequence_id_for_private_conversation: bool = false,
-    }
-
-    pub struct ReadReceipt {
-        /// Whether sending marks the conversation as read.
-        update_read_date_after_message_sent: bool = true,
-        /// Whether a query marks the conversations that it returns as read.
-        update_read_date_when_user_querying_message: bool = false,
-    }
-
-    pub struct MessageNotice {
-        /// Whether the recipients get a push.
-        notify_message_recipients: bool = true,
-        /// Whether the sender's other devices get a push.
-        notify_requester_other_online_sessions: bool = true,
+        /// Whether a DELETE without a filter deletes everything.
+        allow_delete_without_filter: bool = false,
+        /// The most hours in a count by hour.
+        max_hour_difference_per_count_request: Count = Within(24),
+        /// The most days in a count by day.
+        max_day_difference_per_count_request: Count = Within(31),
+        /// The most months in a count by month.
+        max_month_difference_per_count_request: Count = Within(12),
     }
 }
 
@@ -273,10 +219,12 @@ choices! {
         SaltedSha256 = "SALTED_SHA256",
         Noop = "NOOP",
     }
+}
 
-    pub enum TimeType {
-        Server = "LOCAL_SERVER_TIME",
-        Client = "CLIENT_TIME",
+impl Settings {
+    pub fn log_file(&self) -> PathBuf {
+        let path = &self.logging.file_path;
+        path.strip_prefix("@HOME").map_or_else(|_| path.clone(), |rest| self.data_dir.join(rest))
     }
 }
 

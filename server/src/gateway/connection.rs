@@ -27,6 +27,8 @@ pub(super) struct Connection {
     pub tokens: Bucket,
     pub session_id: i32,
     pub login_date: Millis,
+    /// Of the last request and the last heartbeat, in hundredths of a second since the login.
+    pub last_heard: [u32; 2],
     /// The handler that has to wait. Later requests wait behind it, which keeps their order.
     pub handler: Option<Task<()>>,
     /// Bytes read but not yet handled, copied out so that they do not keep a pooled chunk.
@@ -49,7 +51,7 @@ pub(super) enum Phase {
 
 impl Connection {
     pub(super) fn new(transport: Transport, address: IpAddr, tls: Option<Box<Tls>>, tokens: Bucket) -> Self {
-        let (timer, session_id, login_date, handler, unread) = Default::default();
+        let (timer, session_id, login_date, last_heard, handler, unread) = Default::default();
         Self {
             transport,
             phase: Phase::Anonymous,
@@ -60,6 +62,7 @@ impl Connection {
             tokens,
             session_id,
             login_date,
+            last_heard,
             handler,
             unread,
         }

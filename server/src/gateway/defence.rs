@@ -13,12 +13,13 @@ impl Worker<'_> {
     #[inline]
     pub(super) fn take_token(&mut self, key: Key) -> bool {
         let Some(connection) = self.reactor.state(key) else { return false };
-        if !connection.is_open() && !self.service.guard.strangers.take(network(connection.address)) {
+        let limit = &self.settings.gateway.client_api.rate_limiting;
+        if !connection.is_open() && !self.service.guard.strangers.take(limit, network(connection.address)) {
             let address = Client::Address(connection.address);
             self.service.strike(address, Offence::FrequentRequest);
             return false;
         }
-        connection.tokens.take(&self.settings.client_api.rate_limiting, self.clock.millis())
+        connection.tokens.take(limit, self.clock.millis())
     }
 
     /// It is the user's alone, so that one user cannot get all at an address blocked.

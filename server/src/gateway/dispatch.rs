@@ -1,20 +1,23 @@
 //! From a payload to its handler, and from the handler's outcome to the answer and the pushes.
 
-use std::panic::AssertUnwindSafe;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::pin::Pin;
 use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
 use bytes::Bytes;
 use smol::future::FutureExt;
-use turms_proto::{Code, Data, DataKind, HEARTBEAT_FAILURE_ID, Proto, RequestKind, TurmsNotification, TurmsRequest};
+use turms_proto::{
+    CloseStatus, Code, Data, DataKind, HEARTBEAT_FAILURE_ID, Proto, RequestKind, TurmsNotification, TurmsRequest,
+};
 
 use super::connection::{Connection, Phase};
 use super::intake::Waiting;
+use super::sends::Send;
 use super::worker::Worker;
-use crate::config::Shape;
 use crate::runtime::Key;
-use crate::service::{Admission, Caller, Handled, Offence, Outcome, Refusal, Relay, Result};
+use crate::service::{Admission, Caller, Handled, Offence, Outcome, Refusal, Result, client_key};
+use crate::store::{Committed, Error};
 
 /// The `request_id` of a refusal when the request's own cannot be read.
 const UNKNOWN_REQUEST_ID: i64 = -1;
@@ -32,6 +35,9 @@ pub(super) struct Asker {
 pub(super) enum Finished {
     Login(Asker, Result<Admission>),
     Request(Asker, Caller, Box<Result<Handled>>),
+    Logout(Key),
+    /// A payload whose token is due.
+    Waited(Key, Bytes),
     Panicked(Key),
 }
 
@@ -49,6 +55,9 @@ impl<'a> Worker<'a> {
             request.request_id.unwrap_or(if payload.is_empty() { HEARTBEAT_FAILURE_ID } else { UNKNOWN_REQUEST_ID });
         let asker = Asker { key, request_id, read_at: self.clock.micros() };
         if !self.take_token(key) {
+            if caller.is_some() && client_key(&request).is_some() && self.wait_for_token(key, payload) {
+                return;
+            }
             self.refuse(asker, Refusal::new(Code::CLIENT_REQUESTS_TOO_FREQUENT, "too many requests"));
             return self.strike_for_haste(key);
         }
@@ -65,7 +74,8 @@ impl<'a> Worker<'a> {
                 return self.strike(key, Offence::CorruptedRequest);
             }
             _ if asker.request_id <= 0 => invalid("the request needs a positive request_id"),
-            (_, Some(RequestKind::DeleteSession(_)), ..) => return self.log_out(key),
+            (_, Some(RequestKind::DeleteSession(_)), _, None) => return,
+            (_, Some(RequestKind::DeleteSession(_)), _, Some(caller)) => return self.log_out(key, caller, request),
             (_, _, Some(fault), _) => Refusal::new(Code::SERVER_UNAVAILABLE, fault.reason()),
             (_, Some(RequestKind::CreateSession(login)), _, None) => {
                 let admission = Box::pin(self.service.admit(login, address));
@@ -81,21 +91,39 @@ impl<'a> Worker<'a> {
             (.., Some(caller)) => return self.on_request(asker, caller, request),
         };
         // A client whose requests we turn away is not idle.
-        if refusal.code == Code::SERVER_UNAVAILABLE && caller.is_some() {
-            self.restart_timer(key);
+        let Some(caller) = caller.filter(|_| refusal.code == Code::SERVER_UNAVAILABLE) else {
+            return self.refuse(asker, refusal);
+        };
+        self.hear(key, false);
+        self.conclude(asker, caller, Handled::refuse_send(client_key(&request).cloned(), refusal));
+    }
+
+    /// So that an outbox drains in order. False if no token will ever come.
+    fn wait_for_token(&mut self, key: Key, payload: &Bytes) -> bool {
+        let (limit, now) = (&self.settings.gateway.client_api.rate_limiting, self.clock.millis());
+        let Some(wait) = self.reactor.state(key).and_then(|connection| connection.tokens.wait(limit, now)) else {
+            return false;
+        };
+        // A copy, which keeps no pooled chunk.
+        let (payload, timer) = (Bytes::copy_from_slice(payload), smol::Timer::after(wait + Duration::from_millis(1)));
+        self.hear(key, false);
+        self.poll_or_park(key, Box::pin(timer), move |_| Finished::Waited(key, payload));
+        true
+    }
+
+    /// Its resume token is revoked first.
+    fn log_out(&mut self, key: Key, caller: Caller, request: TurmsRequest) {
+        let handler = self.service.handle(self.settings.runtime.shape, caller, self.seat(key, caller.device), request);
+        if self.poll_or_park(key, handler, move |_| Finished::Logout(key)).is_some() {
+            self.close(key, CloseStatus::DISCONNECTED_BY_CLIENT, None);
         }
-        self.refuse(asker, refusal);
     }
 
     #[inline]
     fn on_request(&mut self, asker: Asker, caller: Caller, request: TurmsRequest) {
-        self.restart_timer(asker.key);
-        let handler = if self.service.settings.runtime.shape == Shape::ThreadPool {
-            let service = self.service.clone();
-            Box::pin(self.service.compute.spawn_async(async move { service.handle(caller, request).await }))
-        } else {
-            self.service.handle(caller, request)
-        };
+        self.hear(asker.key, false);
+        let handler =
+            self.service.handle(self.settings.runtime.shape, caller, self.seat(asker.key, caller.device), request);
         let finished = move |handled| Finished::Request(asker, caller, Box::new(handled));
         if let Some(handled) = self.poll_or_park(asker.key, handler, finished) {
             self.conclude(asker, caller, handled);
@@ -106,7 +134,7 @@ impl<'a> Worker<'a> {
         if caller.is_none() {
             return self.refuse(asker, Refusal::new(Code::UPDATE_HEARTBEAT_OF_NONEXISTENT_SESSION, "log in first"));
         }
-        self.restart_timer(asker.key);
+        self.hear(asker.key, true);
         let empty = self.reactor.payload(|_| ());
         self.reactor.send_if(asker.key, empty, |_| true);
     }
@@ -131,6 +159,8 @@ impl<'a> Worker<'a> {
     pub(super) fn finish(&mut self, finished: Finished) {
         let (Finished::Login(Asker { key, .. }, _)
         | Finished::Request(Asker { key, .. }, ..)
+        | Finished::Logout(key)
+        | Finished::Waited(key, _)
         | Finished::Panicked(key)) = finished;
         if let Some(connection) = self.reactor.state(key) {
             connection.handler = None;
@@ -138,6 +168,11 @@ impl<'a> Worker<'a> {
         match finished {
             Finished::Login(asker, admission) => self.open(asker, admission),
             Finished::Request(asker, caller, handled) => self.conclude(asker, caller, *handled),
+            Finished::Logout(_) => self.close(key, CloseStatus::DISCONNECTED_BY_CLIENT, None),
+            Finished::Waited(_, payload) => {
+                catch_unwind(AssertUnwindSafe(|| self.on_payload(key, &payload)))
+                    .unwrap_or_else(|_| self.on_panic(key));
+            }
             Finished::Panicked(_) => self.on_panic(key),
         }
         self.flush_if_large();
@@ -148,11 +183,17 @@ impl<'a> Worker<'a> {
     fn conclude(&mut self, asker: Asker, caller: Caller, handled: Result<Handled>) {
         match handled {
             Ok(Handled::Unstored(draft, relay)) => self.sends.push(asker, caller, draft, relay),
-            Ok(Handled::Done(Outcome { code, data, relay })) => {
-                self.answer(asker, code, data);
-                if let Some(relay) = relay {
-                    self.tell(caller, relay);
-                }
+            Ok(Handled::Doubtful(key, refusal)) => self.sends.push_refused(asker, caller, key, refusal),
+            Ok(Handled::Done(Outcome { code, data })) => self.answer(asker, code, data),
+            Ok(Handled::Fleeting(relay)) => {
+                self.answer(asker, Code::OK, None);
+                self.tell(caller, relay);
+            }
+            Ok(Handled::Watching(targets)) => {
+                // What the watches before these have told must not come after the answer.
+                self.read_mail();
+                let statuses = self.service.start_watching(self.seat(asker.key, caller.device), &targets);
+                self.answer(asker, Code::OK, Some(statuses));
             }
             Err(refusal) => self.refuse(asker, refusal),
         }
@@ -161,14 +202,28 @@ impl<'a> Worker<'a> {
     /// Answers and relays the sends that have reached the disk.
     pub(super) fn finish_sends(&mut self) {
         self.sends.poll();
-        while let Some((stored, mut send)) = self.sends.next_stored() {
-            match stored {
-                Ok(head) => {
+        while let Some((receipt, send)) = self.sends.next_stored() {
+            if let Some(key) =
+                send.client_key().filter(|_| self.reactor.state(send.asker.key).is_some_and(|it| it.is_open()))
+            {
+                let is_refused = send.checked.as_ref().is_err_and(|(_, it)| it.code == Code::SERVER_UNAVAILABLE);
+                self.sends.stalls.note(
+                    send.asker.key,
+                    key,
+                    is_refused || matches!(receipt, Err(Error::Unavailable(_))),
+                );
+            }
+            let Send { asker, caller, checked } = send;
+            match (receipt, checked) {
+                (Ok(Committed::Message(head)), Ok(mut relay)) => {
                     self.meters.messages.add(1);
-                    self.answer(send.asker, Code::OK, head.map(|head| send.relay.stored_as(&head)));
-                    self.tell(send.caller, send.relay);
+                    self.answer(asker, Code::OK, Some(relay.stored_as(&head)));
+                    self.tell(caller, relay);
                 }
-                Err(error) => self.refuse(send.asker, error.into()),
+                (Ok(Committed::Before(id)), _) => self.answer(asker, Code::OK, Some(DataKind::Long(id))),
+                (Ok(_), Err((_, refusal))) => self.refuse(asker, refusal),
+                (Ok(_), Ok(_)) => self.refuse(asker, Code::SERVER_INTERNAL_ERROR.into()),
+                (Err(error), _) => self.refuse(asker, error.into()),
             }
         }
     }
@@ -195,7 +250,7 @@ impl<'a> Worker<'a> {
 
     /// A server error's reason may name files, so clients get it only if the operator says so.
     pub(super) fn explain(&self, Refusal { code, reason }: Refusal) -> TurmsNotification {
-        let is_public = !code.is_server_error() || self.settings.client_api.return_reason_for_server_error;
+        let is_public = !code.is_server_error() || self.settings.gateway.client_api.return_reason_for_server_error;
         TurmsNotification { code: Some(code.0), reason: is_public.then(|| (*reason).into()), ..Default::default() }
     }
 
@@ -204,31 +259,5 @@ impl<'a> Worker<'a> {
         notification.timestamp = self.clock.date;
         let payload = self.reactor.payload(|out| notification.encode(out));
         self.reactor.send_if(key, payload, |connection| connection.phase != Phase::HungUp);
-    }
-
-    /// Encodes the relay once, and addresses it to the sessions that are online now.
-    fn tell(&mut self, caller: Caller, Relay { request, recipients, to_own_devices }: Relay) {
-        let notification = TurmsNotification {
-            timestamp: self.clock.date,
-            requester_id: Some(caller.user),
-            relayed_request: Some(request),
-            ..Default::default()
-        };
-        let payload = self.reactor.payload(|out| notification.encode(out));
-        let online = self.service.presence.users();
-        let others = recipients.users().filter(|user| *user != caller.user);
-        others.chain(to_own_devices.then_some(caller.user)).for_each(|user| {
-            for seat in online.get(&user).map_or(&[][..], |online| &online.seats) {
-                if user == caller.user && seat.device == caller.device {
-                    continue;
-                }
-                if seat.worker == self.index {
-                    self.reactor.send_if(seat.key, payload, Connection::is_open);
-                } else {
-                    self.parcels[usize::from(seat.worker)].address(seat.key);
-                }
-            }
-        });
-        self.parcels.iter_mut().for_each(|parcel| parcel.pack(self.reactor.bytes(payload)));
     }
 }

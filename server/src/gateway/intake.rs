@@ -118,7 +118,7 @@ impl Worker<'_> {
     #[inline]
     fn next_event(&mut self, key: Key, input: &mut BytesMut) -> Option<Event> {
         let connection = self.reactor.state(key).filter(|it| it.handler.is_none() && it.phase != Phase::HungUp)?;
-        connection.transport.next(input, self.settings.client_api.max_request_size_bytes.0)
+        connection.transport.next(input, self.settings.gateway.client_api.max_request_size_bytes.0)
     }
 
     pub(super) fn send_raw(&mut self, key: Key, bytes: &[u8]) {

@@ -1,6 +1,6 @@
 //! The clients' way in: an acceptor that deals connections to workers, and the workers that serve them.
 //!
-//! `worker` is the loop, `intake` reads, `dispatch` answers and tells, and `session` opens and closes.
+//! `worker` is the loop, `intake` reads, `dispatch` answers, `relay` tells, and `session` opens and closes.
 
 mod clock;
 mod connection;
@@ -9,8 +9,10 @@ mod dispatch;
 mod intake;
 mod origin;
 mod pace;
+mod relay;
 mod sends;
 mod session;
+mod stalls;
 #[cfg(test)]
 mod tests;
 mod udp;
@@ -78,7 +80,7 @@ impl Gateway {
         let open = |(listener, entrance)| io::Result::Ok((Acceptor::new(listener, RESERVED_DESCRIPTORS)?, entrance));
         let streams = [listeners.tcp.map(open).transpose()?, listeners.websocket.map(open).transpose()?];
         let mut doors = Some(Doors { streams, udp: listeners.udp.map(TryInto::try_into).transpose()? });
-        let has_acceptor = service.settings.runtime.shape == Shape::SubReactors;
+        let has_acceptor = service.settings().runtime.shape == Shape::SubReactors;
         let shared = Arc::new(Shared::new(service, budget));
         let mut gateway = Self { shared: shared.clone(), threads: Threads::default() };
         for index in 0..budget.workers as u16 {

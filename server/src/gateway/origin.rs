@@ -39,8 +39,8 @@ impl Worker<'_> {
             start.extend_from_slice(&bytes);
             bytes = *start;
         }
-        let mode = connection.listener(self.settings).proxy_protocol_mode;
-        let is_believed = mode != Need::Disabled && self.settings.trusts(connection.address);
+        let mode = connection.listener(&self.settings.gateway).proxy_protocol_mode;
+        let is_believed = mode != Need::Disabled && self.settings.gateway.trusts(connection.address);
         match take_preface(&mut bytes) {
             Preface::Incomplete => {
                 connection.unread = Some(Box::new(bytes[..].into()));
@@ -66,9 +66,9 @@ impl Worker<'_> {
     /// The client is the last hop that is not a trusted proxy. What lies before that one is its own invention.
     pub(super) fn upgrade(&mut self, key: Key, accept: &[u8], hops: &[Option<IpAddr>]) {
         let Some(connection) = self.reactor.state(key) else { return };
-        let (mode, mut is_named) = (self.settings.http_header_mode, false);
+        let (mode, mut is_named) = (self.settings.gateway.http_header_mode, false);
         for hop in hops.iter().rev().map_while(|hop| *hop) {
-            if mode == Need::Disabled || !self.settings.trusts(connection.address) {
+            if mode == Need::Disabled || !self.settings.gateway.trusts(connection.address) {
                 break;
             }
             (connection.address, is_named) = (hop, true);

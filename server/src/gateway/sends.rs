@@ -6,11 +6,12 @@ use std::pin::Pin;
 use std::task::{Context, Poll, Waker};
 
 use bytes::Bytes;
-use turms_proto::{RequestKind, Value, ValueKind};
+use turms_proto::{Code, RequestKind, Value, ValueKind};
 
 use super::dispatch::Asker;
+use super::stalls::Stalls;
 use crate::model::Draft;
-use crate::service::{Caller, Relay, Service};
+use crate::service::{Caller, Refusal, Relay, Service, client_key};
 use crate::store::{Batch, Receipt};
 
 /// What routing spends on each recipient.
@@ -19,12 +20,21 @@ const RECIPIENT_BYTES: usize = 16;
 pub(super) struct Send {
     pub asker: Asker,
     pub caller: Caller,
-    pub relay: Relay,
+    /// A keyed send that is refused waits its turn too, since an earlier one may be using its key.
+    pub checked: Result<Relay, (Bytes, Refusal)>,
+}
+
+impl Send {
+    #[inline]
+    pub(super) fn client_key(&self) -> Option<&Bytes> {
+        self.checked.as_ref().map_or_else(|(key, _)| Some(key), |relay| client_key(&relay.request))
+    }
 }
 
 type Commit<'a> = Pin<Box<dyn Future<Output = Vec<Receipt>> + 'a>>;
 
 pub(super) struct Sends<'a> {
+    pub stalls: Stalls,
     service: &'a Service,
     waker: Waker,
     /// Oldest first: those with receipts, those in flight, and then one for each of `batches`.
@@ -32,23 +42,45 @@ pub(super) struct Sends<'a> {
     receipts: std::vec::IntoIter<Receipt>,
     in_flight: Option<Commit<'a>>,
     batches: Vec<Batch>,
-    /// Of `batches`.
+    /// Of `batches`, as is whether one of them is a refusal.
     weight: usize,
+    has_refusal: bool,
     /// With this much gathered, the worker reads no more until the commit in flight is done.
     max_weight: usize,
 }
 
 impl<'a> Sends<'a> {
     pub(super) fn new(service: &'a Service, waker: Waker, max_weight: usize) -> Self {
-        let (queue, receipts, batches) = Default::default();
-        Self { service, waker, queue, receipts, in_flight: None, batches, weight: 0, max_weight }
+        let (stalls, queue, receipts, batches, has_refusal) = Default::default();
+        Self { stalls, service, waker, queue, receipts, in_flight: None, batches, weight: 0, has_refusal, max_weight }
     }
 
     #[inline]
     pub(super) fn push(&mut self, asker: Asker, caller: Caller, draft: Draft, relay: Relay) {
         self.weight += weight(&relay);
-        self.batches.push(draft.into());
-        self.queue.push_back(Send { asker, caller, relay });
+        self.batches.push(Batch::Message(draft));
+        self.queue.push_back(Send { asker, caller, checked: Ok(relay) });
+    }
+
+    pub(super) fn push_refused(&mut self, asker: Asker, caller: Caller, key: Bytes, refusal: Refusal) {
+        (self.weight, self.has_refusal) = (self.weight + size_of::<(Send, Batch)>(), true);
+        // A server that is unavailable does not take on the lookup either.
+        let is_unavailable = refusal.code == Code::SERVER_UNAVAILABLE;
+        self.batches.push(if is_unavailable { Batch::Nothing } else { Batch::KeyProbe(caller.user, key.clone()) });
+        self.queue.push_back(Send { asker, caller, checked: Err((key, refusal)) });
+    }
+
+    /// Refuses the gathered sends that are behind a 1201. All earlier ones have their outcome by now.
+    fn hold_back(&mut self) {
+        let mut stalls = self.stalls.clone();
+        for (send, batch) in self.queue.iter_mut().zip(&mut self.batches) {
+            let Some(key) = send.client_key().cloned() else { continue };
+            if stalls.bars(send.asker.key, &key) {
+                let refusal = Refusal::new(Code::SERVER_UNAVAILABLE, "an earlier send was refused; repeat that first");
+                (send.checked, *batch) = (Err((key.clone(), refusal)), Batch::Nothing);
+            }
+            stalls.note(send.asker.key, &key, matches!(batch, Batch::Nothing));
+        }
     }
 
     pub(super) fn is_full(&self) -> bool {
@@ -68,8 +100,11 @@ impl<'a> Sends<'a> {
         if self.batches.is_empty() || self.batches.len() < self.queue.len() {
             return;
         }
+        if std::mem::take(&mut self.has_refusal) || !self.stalls.is_empty() {
+            self.hold_back();
+        }
         let next = Vec::with_capacity(self.batches.len());
-        self.in_flight = Some(Box::pin(self.service.store_messages(std::mem::replace(&mut self.batches, next))));
+        self.in_flight = Some(Box::pin(self.service.store.commit_all(std::mem::replace(&mut self.batches, next))));
         self.weight = 0;
         if self.poll() {
             self.waker.wake_by_ref();
@@ -107,7 +142,7 @@ fn weight(relay: &Relay) -> usize {
         }
         _ => 0,
     };
-    let recipients = relay.recipients.users().size_hint().0 * RECIPIENT_BYTES;
+    let recipients = relay.recipients.estimate() * RECIPIENT_BYTES;
     size_of::<(Send, Batch)>() + content + weight_of_values(&relay.request.custom_attributes) + recipients
 }
 

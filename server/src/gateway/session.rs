@@ -1,5 +1,6 @@
 //! The phases of a connection, and what moves it from one to the next.
 
+use std::collections::BTreeSet;
 use std::net::IpAddr;
 use std::time::Duration;
 
@@ -8,7 +9,8 @@ use turms_proto::{CloseStatus, Code, Data, DataKind, DeviceType, TurmsNotificati
 use super::connection::{Connection, Phase};
 use super::dispatch::Asker;
 use super::worker::Worker;
-use crate::cluster::{Entrance, Seat, SessionInfo};
+use crate::cluster::{Entrance, LoginDetails, Seat, SessionInfo};
+use crate::model::{Millis, UserId};
 use crate::runtime::{Key, Stream};
 use crate::service::{Admission, Bucket, Refusal, Result, network};
 use crate::transport::Transport;
@@ -20,7 +22,7 @@ const HANG_UP_GRACE: Duration = Duration::from_secs(2);
 impl Worker<'_> {
     pub(super) fn welcome(&mut self, stream: Stream, address: IpAddr, entrance: Entrance) -> Option<Key> {
         let transport = if entrance.is_websocket { Transport::Handshake } else { Transport::Tcp };
-        let tokens = Bucket::new(&self.settings.client_api.rate_limiting, self.clock.millis());
+        let tokens = Bucket::new(&self.settings.gateway.client_api.rate_limiting, self.clock.millis());
         let tls = entrance.tls.map(|config| Tls::new(config).map(Box::new)).transpose();
         let added = tls.and_then(|tls| self.reactor.add(stream, Connection::new(transport, address, tls, tokens)));
         added
@@ -39,22 +41,26 @@ impl Worker<'_> {
             }
             _ => return,
         }
-        let seated = admission.and_then(|it| Ok((self.service.seat(&it, self.seat(key, it.device))?, it)));
-        let (displaced, Admission { user, device, session_id, .. }) = match seated {
+        let seated = admission.and_then(|it| self.service.seat(&it, self.seat(key, it.device)).map(|()| it));
+        let Admission { user, device, session_id, resume_token, details, .. } = match seated {
             Ok(seated) => seated,
             Err(refusal) => return self.refuse(asker, refusal),
         };
-        self.service.workers.close(displaced, CloseStatus::DISCONNECTED_BY_OTHER_DEVICE);
+        self.login_details.extend((details != LoginDetails::default()).then_some((key, details)));
         if let Some(connection) = self.reactor.state(key) {
             (connection.session_id, connection.login_date) = (session_id, self.clock.date);
             // A login that succeeds costs its address nothing, so thousands of users can share one.
-            self.service.guard.strangers.give_back(network(connection.address));
+            self.service
+                .guard
+                .strangers
+                .give_back(&self.settings.gateway.client_api.rate_limiting, network(connection.address));
         }
         self.meters.logins.add(1);
         self.enter(key, Phase::Open { user, device });
-        if self.settings.session.notify_clients_of_session_info_after_connected {
-            let (session_id, server_id) = (session_id.to_string().into(), self.settings.identity.as_str().into());
-            let info = DataKind::UserSession(UserSession { session_id, server_id, ..Default::default() });
+        if self.settings.gateway.session.notify_clients_of_session_info_after_connected || resume_token.is_some() {
+            let (session_id, server_id) =
+                (session_id.to_string().into(), self.settings.gateway.identity.as_str().into());
+            let info = DataKind::UserSession(UserSession { session_id, server_id, resume_token, ..Default::default() });
             self.notify(key, TurmsNotification { data: Some(Data { kind: Some(info) }), ..Default::default() });
         }
         self.answer(asker, Code::OK, None);
@@ -63,17 +69,34 @@ impl Worker<'_> {
     pub(super) fn describe(&mut self, key: Key) -> Option<SessionInfo> {
         let connection = self.reactor.state(key)?;
         let Phase::Open { device, .. } = connection.phase else { return None };
+        let [last_request_date, last_heartbeat_date] =
+            connection.last_heard.map(|it| connection.login_date + 10 * Millis::from(it));
         Some(SessionInfo {
             id: connection.session_id,
             device,
             address: connection.address,
             login_date: connection.login_date,
+            last_request_date,
+            last_heartbeat_date,
+            details: self.login_details.get(&key).cloned().unwrap_or_default(),
         })
     }
 
-    pub(super) fn log_out(&mut self, key: Key) {
-        if self.reactor.state(key).is_some_and(|connection| connection.is_open()) {
-            self.close(key, CloseStatus::DISCONNECTED_BY_CLIENT, None);
+    pub(super) fn sessions_at(&mut self, addresses: &BTreeSet<IpAddr>) -> Vec<(UserId, DeviceType)> {
+        let keys = self.reactor.keys_where(|connection| addresses.contains(&connection.address)).into_iter();
+        let phases = keys.filter_map(|key| self.reactor.state(key).map(|connection| connection.phase));
+        phases
+            .filter_map(|phase| if let Phase::Open { user, device } = phase { Some((user, device)) } else { None })
+            .collect()
+    }
+
+    /// A session's sign of life.
+    #[inline]
+    pub(super) fn hear(&mut self, key: Key, is_heartbeat: bool) {
+        if let Some(connection) = self.reactor.state(key).filter(|connection| connection.is_open()) {
+            let since_login = ((self.clock.date - connection.login_date) / 10).clamp(0, u32::MAX.into());
+            connection.last_heard[usize::from(is_heartbeat)] = since_login as u32;
+            self.restart_timer(key);
         }
     }
 
@@ -95,6 +118,10 @@ impl Worker<'_> {
     /// Ends the session and closes the socket, with nothing more said.
     pub(super) fn disconnect(&mut self, key: Key) {
         if let Some(connection) = self.reactor.remove(key) {
+            // Others may have to hear of what its request writes. A login that waits is of use to nobody.
+            if let Some(handler) = connection.handler.filter(|_| connection.phase != Phase::Anonymous) {
+                handler.detach();
+            }
             self.leave(key, connection.phase);
         }
     }
@@ -107,13 +134,15 @@ impl Worker<'_> {
         }
     }
 
-    fn leave(&self, key: Key, phase: Phase) {
+    fn leave(&mut self, key: Key, phase: Phase) {
         if let Phase::Open { user, device } = phase {
-            self.service.presence.leave(user, self.seat(key, device));
+            self.service.leave(user, self.seat(key, device));
+            self.login_details.remove(&key);
+            self.sends.stalls.forget(key);
         }
     }
 
-    fn seat(&self, key: Key, device: DeviceType) -> Seat {
+    pub(super) fn seat(&self, key: Key, device: DeviceType) -> Seat {
         Seat { worker: self.index, key, device }
     }
 
@@ -122,11 +151,11 @@ impl Worker<'_> {
     pub(super) fn restart_timer(&mut self, key: Key) {
         let Some(connection) = self.reactor.state(key) else { return };
         let at_least = |least: u64, limit: i32| u64::try_from(limit).ok().filter(|limit| *limit >= least);
-        let listener = connection.listener(self.settings);
+        let listener = connection.listener(&self.settings.gateway);
         let limit = match connection.phase {
             Phase::Anonymous => at_least(1, listener.establish_timeout_millis).map(Duration::from_millis),
             Phase::Open { .. } => {
-                at_least(1, self.settings.session.close_idle_session_after_seconds).map(Duration::from_secs)
+                at_least(1, self.settings.gateway.session.close_idle_session_after_seconds).map(Duration::from_secs)
             }
             Phase::Closing => at_least(0, listener.close_timeout_millis).map(Duration::from_millis),
             Phase::HungUp => Some(HANG_UP_GRACE),

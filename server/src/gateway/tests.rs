@@ -63,7 +63,7 @@ fn a_panic_costs_one_connection_on_the_worker_and_on_the_pool() {
             while worker.reactor.len() > 1 || sink.lock().0 == 0 || last_frame(sink).data.is_none() {
                 worker.turn();
             }
-            assert_eq!((worker.meters.panics.get(), worker.service.presence.users().len()), (1, 1));
+            assert_eq!((worker.meters.panics.get(), worker.service.presence.crowd().len()), (1, 1));
             assert_eq!(last_frame(sink).code, Some(Code::OK.0));
         });
     }
@@ -83,7 +83,7 @@ fn a_million_sessions_fit_and_are_routed_to_and_timed_out() {
                 worker.turn();
             }
         }
-        assert_eq!(worker.service.presence.users().len(), SESSIONS);
+        assert_eq!(worker.service.presence.crowd().len(), SESSIONS);
 
         let (senders, writes) = (SESSIONS / 100, sink.lock().0);
         keys.iter().zip(0..senders).for_each(|(key, n)| send(worker, *key, message_to((SESSIONS - n) as i64)));
@@ -95,7 +95,7 @@ fn a_million_sessions_fit_and_are_routed_to_and_timed_out() {
         println!("{SESSIONS} sessions: {mebibytes} MiB resident");
         assert!(mebibytes <= 600);
 
-        while !worker.service.presence.users().is_empty() || worker.reactor.unflushed().0 > 0 {
+        while worker.service.presence.crowd().len() > 0 || worker.reactor.unflushed().0 > 0 {
             worker.turn();
         }
         assert_eq!(sink.lock().0, writes + 2 * senders + SESSIONS);

@@ -22,7 +22,9 @@ pub(super) async fn serve(service: &Service, socket: &UdpSocket) {
         let Ok((length, peer)) = socket.recv_from(&mut datagram).await else { continue };
         let address = peer.ip().to_canonical();
         // A source can be forged, so it earns no strike, and has a bucket apart from its connections'.
-        if service.block_of(Client::Address(address)).is_some() || !service.guard.datagrams.take(network(address)) {
+        let has_token =
+            || service.guard.datagrams.take(&service.settings().gateway.client_api.rate_limiting, network(address));
+        if service.block_of(Client::Address(address)).is_some() || !has_token() {
             continue;
         }
         let refusal = act(service, &datagram[..length], address).await.map(|code| (code.0 as u16).to_be_bytes());
@@ -44,7 +46,12 @@ async fn act(service: &Service, mut signal: &[u8], address: IpAddr) -> Option<Co
     match (kind, seat) {
         (HEARTBEAT, None) => return Some(Code::SEND_REQUEST_FROM_NONEXISTENT_SESSION),
         (HEARTBEAT, Some(seat)) => service.workers.post(seat, Mail::KeepAlive),
-        _ => service.workers.close(seat, CloseStatus::DISCONNECTED_BY_CLIENT),
+        (_, None) => {}
+        (_, Some(_)) => {
+            let ended = service
+                .transact(async |tx| tx.end_sessions(user, &[device], CloseStatus::DISCONNECTED_BY_CLIENT).await);
+            return ended.await.err().map(|refusal| refusal.code);
+        }
     }
     None
 }

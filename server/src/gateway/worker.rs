@@ -14,9 +14,10 @@ use super::intake::Waiting;
 use super::pace::{Pace, Step};
 use super::sends::Sends;
 use super::{RETRY_WHEN_FULL, Shared};
-use crate::cluster::{Mail, WorkerMeters};
-use crate::config;
+use crate::cluster::{LoginDetails, Mail, WorkerMeters};
+use crate::config::Settings;
 use crate::health::Fault;
+use crate::model::Map;
 use crate::runtime::{self, Key, Mailbox, Parcel, Pool, Reactor, Readiness, Tasks, Wheel};
 use crate::service::Service;
 
@@ -33,7 +34,8 @@ const STOP_PATIENCE: Duration = Duration::from_secs(5);
 pub(super) struct Worker<'a> {
     pub index: u16,
     pub service: &'a Arc<Service>,
-    pub settings: &'a config::Gateway,
+    /// As of this turn.
+    pub settings: Arc<Settings>,
     pub meters: &'a WorkerMeters,
     pub reactor: Reactor<Connection>,
     pub pool: Pool,
@@ -44,6 +46,8 @@ pub(super) struct Worker<'a> {
     pub parcels: Vec<Parcel>,
     /// Connections with input. If there is no room for all of them, the poller is not asked for more.
     pub line: VecDeque<Waiting>,
+    /// Of the few sessions that gave any.
+    pub login_details: Map<Key, LoginDetails>,
     pub clock: Clock,
     /// What is left of `MAX_HELD_FOR_STRANGERS` in this tick.
     pub strangers_allowance: usize,
@@ -65,16 +69,16 @@ pub(super) struct Worker<'a> {
 impl<'a> Worker<'a> {
     pub(super) fn new(index: u16, shared: &'a Shared) -> Self {
         let Shared { service, budget, .. } = shared;
-        let (settings, mailboxes) = (&service.settings.gateway, &service.workers.mailboxes);
+        let (settings, mailboxes) = (service.settings(), &service.workers.mailboxes);
         let alarm = mailboxes[usize::from(index)].alarm();
         Self {
             index,
             service,
-            settings,
+            settings: settings.clone(),
             meters: &service.workers.meters[usize::from(index)],
             reactor: Reactor::new(
                 alarm.clone(),
-                settings.client_api.max_unsent_bytes.0,
+                settings.gateway.client_api.max_unsent_bytes.0,
                 budget.scale(MAX_UNSENT_BYTES),
             ),
             pool: Pool::new(budget.scale(MAX_POOL_BYTES)),
@@ -83,6 +87,7 @@ impl<'a> Worker<'a> {
             sends: Sends::new(service, alarm.into(), budget.scale(MAX_GATHERED_BYTES)),
             parcels: mailboxes.iter().map(|_| Parcel::default()).collect(),
             line: VecDeque::new(),
+            login_details: Map::default(),
             clock: Clock::new(),
             strangers_allowance: budget.scale(MAX_HELD_FOR_STRANGERS),
             mailboxes,
@@ -134,6 +139,9 @@ impl<'a> Worker<'a> {
             self.reactor.wait_for_alarm(RETRY_WHEN_FULL);
         }
         let has_ticked = self.wheel.advance(self.clock.start_turn(is_polling));
+        if let Some(newer) = Some(self.service.settings()).filter(|it| !Arc::ptr_eq(it, &self.settings)) {
+            self.settings = newer.clone();
+        }
 
         self.read_mail();
         self.finish_sends();
@@ -189,7 +197,7 @@ impl<'a> Worker<'a> {
             && self.pool.make_room()
     }
 
-    fn read_mail(&mut self) {
+    pub(super) fn read_mail(&mut self) {
         for mail in self.mailboxes[usize::from(self.index)].take() {
             match mail {
                 Mail::Connection(stream, address, entrance) => _ = self.welcome(stream, address, entrance),
@@ -200,12 +208,10 @@ impl<'a> Worker<'a> {
                     }
                 }
                 Mail::Close(key, status) => self.close(key, status, None),
-                Mail::KeepAlive(key) if self.reactor.state(key).is_some_and(|it| it.is_open()) => {
-                    self.restart_timer(key)
-                }
-                Mail::KeepAlive(_) => {}
+                Mail::KeepAlive(key) => self.hear(key, true),
                 // The asker may have gone.
-                Mail::Describe(key, reply) => drop(self.describe(key).map(|info| reply.try_send(info))),
+                Mail::Describe(key, reply) => _ = self.describe(key).is_some_and(|info| reply.try_send(info).is_ok()),
+                Mail::Find(addresses, reply) => drop(reply.try_send(self.sessions_at(&addresses))),
                 Mail::CheckAddresses => self.must_check_addresses = true,
                 Mail::Stop => self.is_stopping = true,
             }

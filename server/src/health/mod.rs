@@ -6,7 +6,7 @@ mod probe;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 pub use self::judge::{Judge, Load, Memory};
-pub use self::probe::{Probe, resident_bytes, threads};
+pub use self::probe::{Probe, machine, resident_bytes, threads};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fault {
@@ -15,10 +15,11 @@ pub enum Fault {
     Buffers,
     Cpu,
     Disk,
+    Inactive,
 }
 
 impl Fault {
-    pub const ALL: [Self; 5] = [Self::Stopping, Self::Memory, Self::Buffers, Self::Cpu, Self::Disk];
+    pub const ALL: [Self; 6] = [Self::Stopping, Self::Memory, Self::Buffers, Self::Cpu, Self::Disk, Self::Inactive];
 
     pub fn reason(self) -> &'static str {
         match self {
@@ -27,6 +28,7 @@ impl Fault {
             Self::Buffers => "the server's buffers are full",
             Self::Cpu => "the server is overloaded",
             Self::Disk => "the server is short of disk space",
+            Self::Inactive => "the node is inactive",
         }
     }
 }

@@ -4,6 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use parking_lot::Mutex;
+
 use super::Memory;
 
 /// The unit of CPU time in `/proc`, which is fixed on every architecture that Rust builds for.
@@ -84,6 +86,26 @@ impl Probe {
     pub fn cpu_time(&self) -> Duration {
         cpu_time(Path::new("/proc/self"))
     }
+}
+
+pub struct Machine {
+    pub total_bytes: u64,
+    pub available_bytes: u64,
+    /// From 0 to 1, since the last call.
+    pub cpu_usage: f64,
+}
+
+pub fn machine() -> Machine {
+    static LAST_TICKS: Mutex<(u64, u64)> = Mutex::new((0, 0));
+    let (memory, stat) = (text("/proc/meminfo"), text("/proc/stat"));
+    let [total_bytes, available_bytes] =
+        ["MemTotal:", "MemAvailable:"].map(|name| field(&memory, name).unwrap_or(0) << 10);
+    // The fourth and fifth are idle time.
+    let ticks = Vec::from_iter(stat.split_whitespace().skip(1).take(8).filter_map(|word| word.parse::<u64>().ok()));
+    let (all, idle) = (ticks.iter().sum::<u64>(), ticks.iter().skip(3).take(2).sum::<u64>());
+    let (last_all, last_busy) = std::mem::replace(&mut *LAST_TICKS.lock(), (all, all - idle));
+    let cpu_usage = (all - idle).saturating_sub(last_busy) as f64 / all.saturating_sub(last_all).max(1) as f64;
+    Machine { total_bytes, available_bytes, cpu_usage: cpu_usage.min(1.0) }
 }
 
 pub fn resident_bytes() -> u64 {

@@ -51,8 +51,19 @@ pub struct Options {
     /// Bytes of text in a message
     #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u16).range(24..))]
     size: u16,
+    /// Give each message a client key, with which a resend is harmless. Turms ignores it
+    #[arg(long, value_name = "KIND")]
+    keys: Option<Keys>,
     #[arg(long, default_value_t = 10)]
     seconds: u32,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Keys {
+    /// UUIDs of version 7, which cost the server least
+    Rising,
+    /// 16 random bytes
+    Random,
 }
 
 /// Fails if anything was lost.

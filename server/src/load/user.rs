@@ -10,9 +10,9 @@ use smol::Timer;
 use smol::future::{FutureExt, poll_fn};
 use turms_proto::*;
 
-use super::Options;
 use super::link::{Dialer, Link};
 use super::tally::Tally;
+use super::{Keys, Options};
 
 const CONTACTS: i64 = 4;
 const LOGIN_PATIENCE: Duration = Duration::from_secs(120);
@@ -26,12 +26,20 @@ pub(super) struct Run<'a> {
     pub end: Instant,
     /// Starts each text, to tell this run's messages from any others.
     tag: u32,
+    /// Unix milliseconds at the start.
+    date: u64,
 }
 
 impl<'a> Run<'a> {
     pub(super) fn new(options: &'a Options) -> Self {
         let start = Instant::now();
-        Self { options, start, end: start + Duration::from_secs(options.seconds.into()), tag: fastrand::u32(..) }
+        Self {
+            options,
+            start,
+            end: start + Duration::from_secs(options.seconds.into()),
+            tag: fastrand::u32(..),
+            date: crate::model::now() as u64,
+        }
     }
 
     fn text(&self) -> String {
@@ -135,8 +143,12 @@ impl User {
         }
         let (first, users) = (run.options.first_user, i64::from(run.options.users));
         let recipient = first + (self.id - first + 1 + fastrand::i64(0..CONTACTS.min(users - 1))) % users;
-        let message =
-            CreateMessageRequest { recipient_id: Some(recipient), text: Some(run.text().into()), ..Default::default() };
+        let client_key = run.options.keys.map(|keys| match keys {
+            Keys::Rising => u128::from(run.date) << 80 | 0x7000_8000 << 48 | u128::from(self.due),
+            Keys::Random => fastrand::u128(..),
+        });
+        let (client_key, text) = (client_key.map(|key| key.to_be_bytes().to_vec().into()), Some(run.text().into()));
+        let message = CreateMessageRequest { recipient_id: Some(recipient), text, client_key, ..Default::default() };
         self.link.send(&TurmsRequest::new(self.due as i64 + 1, RequestKind::CreateMessage(message)).to_bytes());
         self.unanswered += 1;
         tally.sent += 1;

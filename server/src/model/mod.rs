@@ -1,14 +1,46 @@
 //! Plain domain types, shared by the rules and the store.
 
-mod account;
+/// An enum that the admin API spells by name, and the protocol by its place in the list. The first is the default.
+macro_rules! named {
+    ($(#[$doc:meta])* $name:ident { $first:ident = $first_text:literal, $($variant:ident = $text:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+        pub enum $name {
+            #[default]
+            #[serde(rename = $first_text)]
+            $first,
+            $(#[serde(rename = $text)] $variant,)*
+        }
+
+        impl $name {
+            pub const NAMES: &[&str] = &[$first_text, $($text),*];
+
+            pub fn from_number(number: i32) -> Option<Self> {
+                [Self::$first, $(Self::$variant),*].get(usize::try_from(number).ok()?).copied()
+            }
+        }
+    };
+}
+
+mod admin;
+mod contact;
+mod conversation;
 mod group;
+mod ledger;
 mod message;
+mod petition;
+mod user;
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
-pub use account::*;
+pub use admin::*;
+pub use contact::*;
+pub use conversation::*;
 pub use group::*;
+pub use ledger::*;
 pub use message::*;
+pub use petition::*;
+pub use user::*;
 
 pub type UserId = i64;
 pub type GroupId = i64;
@@ -23,6 +55,20 @@ pub fn now() -> Millis {
     SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as Millis)
 }
 
+/// Moves a date that clients compare with, so that two writes in one millisecond are told apart.
+pub fn bump(stamp: &mut Millis) {
+    *stamp = now().max(stamp.saturating_add(1));
+}
+
+/// Takes letter case away. Each character stays one character, so a match in the result is one in the original.
+pub fn fold_case(text: &str) -> impl Iterator<Item = char> {
+    text.chars().map(|letter| {
+        let mut upper = letter.to_uppercase();
+        let upper = if upper.len() == 1 { upper.next() } else { None };
+        upper.unwrap_or(letter).to_lowercase().next().unwrap_or(letter)
+    })
+}
+
 /// Ids sort by time. From the top: 41 bits of milliseconds, 12 of sequence, and 10 for the node, which is 0.
 pub mod id {
     use super::Millis;
@@ -32,15 +78,24 @@ pub mod id {
     const TIME_SHIFT: u32 = 22;
     const NODE_BITS: u32 = 10;
 
-    /// The id after `last`. It rises whatever the clock does.
-    pub fn next(last: i64, now: Millis) -> i64 {
+    pub fn first_at(time: Millis) -> i64 {
         // The last year of the range is left to the sequence, so that a wild clock cannot use the ids up.
         let latest = (1 << 41) - (1 << 35);
-        ((now - EPOCH).clamp(0, latest) << TIME_SHIFT).max(last + (1 << NODE_BITS))
+        time.saturating_sub(EPOCH).clamp(0, latest) << TIME_SHIFT
+    }
+
+    /// The id after `last`. It rises whatever the clock does.
+    pub fn next(last: i64, now: Millis) -> i64 {
+        first_at(now).max(last + (1 << NODE_BITS))
     }
 
     pub fn time(id: i64) -> Millis {
         (id >> TIME_SHIFT) + EPOCH
+    }
+
+    /// Whether [`next`] can ever return it.
+    pub fn is_generable(id: i64) -> bool {
+        id.trailing_zeros() >= NODE_BITS
     }
 
     #[test]

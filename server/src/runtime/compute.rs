@@ -1,5 +1,6 @@
 //! The fixed pool for what would stall a worker.
 
+use std::cell::Cell;
 use std::io;
 use std::sync::Arc;
 
@@ -12,6 +13,15 @@ use super::Threads;
 const MAX_JOBS: usize = 32_768;
 /// Slow jobs that may wait or run at once: about as many as clients have the patience for.
 const MAX_SLOW_JOBS: usize = 2048;
+
+thread_local! {
+    static MAY_WAIT: Cell<bool> = const { Cell::new(false) };
+}
+
+/// From now on, this thread runs its own jobs of [`Compute::run`].
+pub fn allow_waiting() {
+    MAY_WAIT.set(true);
+}
 
 /// The pool's queue is full.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
@@ -41,7 +51,10 @@ impl Compute {
         let mut threads = Threads::default();
         for index in 0..size {
             let Self(shared) = pool.clone();
-            let work = async move || shared.executor.run(std::future::pending()).await;
+            let work = async move || {
+                allow_waiting();
+                shared.executor.run(std::future::pending()).await
+            };
             threads.spawn_async(format!("turms-compute-{index}"), work)?;
         }
         Ok((pool, threads))
@@ -49,8 +62,16 @@ impl Compute {
 
     /// For a job that may wait for the disk.
     pub async fn run<T: Send + 'static>(&self, job: impl FnOnce() -> T + Send + 'static) -> Result<T, Busy> {
+        if MAY_WAIT.get() { Ok(job()) } else { self.run_async(async { job() }).await }
+    }
+
+    /// For work with many such jobs, which then need no hand-over each.
+    pub async fn run_async<T: Send + 'static>(
+        &self,
+        work: impl Future<Output = T> + Send + 'static,
+    ) -> Result<T, Busy> {
         let _place = self.0.places.try_acquire().ok_or(Busy)?;
-        Ok(self.spawn(job).await)
+        Ok(self.0.executor.spawn(work).await)
     }
 
     /// For a job that is costly by design, such as a password hash.
@@ -59,10 +80,6 @@ impl Compute {
         let turn = self.0.slow_turns.acquire_arc().await;
         // The job holds the turn, since it runs on even if its caller gives up.
         Ok(self.spawn(move || (job(), turn).0).await)
-    }
-
-    pub fn spawn_async<T: Send + 'static>(&self, work: impl Future<Output = T> + Send + 'static) -> Task<T> {
-        self.0.executor.spawn(work)
     }
 
     /// For the server's own work, which is never refused. The caller bounds how many there are.

@@ -15,10 +15,14 @@ use super::outbox::{Outbox, Payload, Queue};
 use super::{Alarm, Stream};
 
 /// A connection of one worker. The key of a closed connection finds nothing, even once its place is reused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Key {
     index: u32,
     generation: u32,
+}
+
+impl Key {
+    pub const FIRST: Self = Self { index: 0, generation: 0 };
 }
 
 /// The state of a connection, as far as the reactor needs it.

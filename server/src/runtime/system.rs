@@ -73,14 +73,22 @@ pub fn release_memory() {
     };
 }
 
-/// What the file system of `path` has left for us.
+#[derive(Default)]
+pub struct DiskBytes {
+    pub total: u64,
+    /// For us.
+    pub free: u64,
+}
+
+/// Of the file system that holds `path`.
 #[expect(unsafe_code)]
-pub fn free_disk_bytes(path: &std::path::Path) -> io::Result<u64> {
+pub fn disk_bytes(path: &std::path::Path) -> io::Result<DiskBytes> {
     let folder = std::fs::File::open(path)?;
     // SAFETY: a system call on an open descriptor that writes only to `stats`, for which all zeros is valid.
     let (status, stats) = unsafe {
         let mut stats: libc::statvfs = std::mem::zeroed();
         (libc::fstatvfs(std::os::fd::AsRawFd::as_raw_fd(&folder), &mut stats), stats)
     };
-    if status == 0 { Ok(stats.f_bavail.saturating_mul(stats.f_frsize)) } else { Err(io::Error::last_os_error()) }
+    let [total, free] = [stats.f_blocks, stats.f_bavail].map(|blocks| blocks.saturating_mul(stats.f_frsize));
+    if status == 0 { Ok(DiskBytes { total, free }) } else { Err(io::Error::last_os_error()) }
 }

@@ -5,15 +5,14 @@ use std::net::IpAddr;
 
 use parking_lot::{Mutex, RwLock};
 use quick_cache::unsync::Cache;
-use turms_proto::{CloseStatus, Code};
+use turms_proto::{CloseStatus, Code, DeviceType};
 
 use super::check::{ensure, legal};
 use super::throttle::{Buckets, MAX_TABLE_ENTRIES};
-use super::{Result, Service};
+use super::{Result, Service, Tx};
 use crate::cluster::Mail;
 use crate::config::{AutoBlock, BlockLevel, Blocklist, Settings};
 use crate::model::{Client, ClientBlock, Map, Millis, UserId, now};
-use crate::store::Batch;
 
 const MAX_BLOCKS: usize = 100_000;
 /// Strikes may fill only so many places, so that an admin can always add more.
@@ -70,13 +69,12 @@ impl Record {
 }
 
 impl Guard {
-    pub(super) fn new(settings: &Settings, stored: &[ClientBlock]) -> Self {
-        let limit = &settings.gateway.client_api.rate_limiting;
+    pub(super) fn new(stored: &[ClientBlock]) -> Self {
         Self {
-            strangers: Buckets::new(limit, ADDRESS_SHARE),
-            guesses: Buckets::new(limit, 1),
-            datagrams: Buckets::new(limit, ADDRESS_SHARE),
-            admins: Buckets::new(&settings.admin_api.rate_limiting, 1),
+            strangers: Buckets::new(ADDRESS_SHARE),
+            guesses: Buckets::new(1),
+            datagrams: Buckets::new(ADDRESS_SHARE),
+            admins: Buckets::new(1),
             records: Mutex::new(Cache::new(MAX_TABLE_ENTRIES)),
             blocks: RwLock::new(stored.iter().map(|block| (block.client, block.end)).collect()),
             unsaved: Mutex::default(),
@@ -85,24 +83,24 @@ impl Guard {
     }
 }
 
-impl Service {
-    fn blocklist(&self, client: Client) -> &Blocklist {
-        match client {
-            Client::Address(_) => &self.settings.address_blocklist,
-            Client::User(_) => &self.settings.user_blocklist,
-        }
+fn blocklist(settings: &Settings, client: Client) -> &Blocklist {
+    match client {
+        Client::Address(_) => &settings.address_blocklist,
+        Client::User(_) => &settings.user_blocklist,
     }
+}
 
+impl Service {
     /// `like` says only which of the two lists is meant.
     pub fn ensure_blocklist(&self, like: Client) -> Result {
         let is_users = matches!(like, Client::User(_));
         let code = if is_users { Code::USER_ID_BLOCKLIST_IS_DISABLED } else { Code::IP_BLOCKLIST_IS_DISABLED };
-        ensure(self.blocklist(like).enabled, code, "this blocklist is disabled")
+        ensure(blocklist(&self.settings(), like).enabled, code)
     }
 
     pub fn block_of(&self, client: Client) -> Option<ClientBlock> {
         let end = *self.guard.blocks.read().get(&client)?;
-        (self.blocklist(client).enabled && end > now()).then_some(ClientBlock { client, end })
+        (blocklist(&self.settings(), client).enabled && end > now()).then_some(ClientBlock { client, end })
     }
 
     /// In the order of their clients.
@@ -117,14 +115,15 @@ impl Service {
 
     /// Returns whether the client is now blocked.
     pub fn strike(&self, client: Client, offence: Offence) -> bool {
-        let list = self.blocklist(client);
+        let settings = self.settings();
+        let list = blocklist(&settings, client);
         let AutoBlock { enabled, block_levels } = match offence {
             Offence::CorruptedFrame => &list.corrupted_frame,
             Offence::CorruptedRequest => &list.corrupted_request,
             Offence::FrequentRequest => &list.frequent_request,
         };
         // Blocking a proxy would shut out everyone behind it.
-        if !list.enabled || !enabled || matches!(client, Client::Address(it) if self.settings.gateway.trusts(it)) {
+        if !list.enabled || !enabled || matches!(client, Client::Address(it) if settings.gateway.trusts(it)) {
             return false;
         }
         // What was already on its way is the same offence.
@@ -181,33 +180,30 @@ impl Service {
 
     pub async fn save_blocks(&self) -> Result {
         let _turn = self.guard.saving.lock().await;
-        let clients = std::mem::take(&mut *self.guard.unsaved.lock());
-        if clients.is_empty() {
-            return Ok(());
-        }
-        let attempt = || async {
-            let stored = self.store.get_all::<ClientBlock>(clients.iter().map(|client| (0, *client))).await?;
-            let stored: Map<_, _> = stored.iter().map(|old| (old.record.client, old)).collect();
-            let blocks = self.guard.blocks.read();
-            let batch = clients.iter().fold(Batch::default(), |batch, &client| {
-                match (stored.get(&client), blocks.get(&client)) {
-                    (old, Some(&end)) => batch.replace(old.copied(), &ClientBlock { client, end }),
-                    (Some(old), None) => batch.delete(old),
-                    (None, None) => batch,
+        let clients = Vec::from_iter(std::mem::take(&mut *self.guard.unsaved.lock()));
+        let save = async |tx: &mut Tx<'_>, &client: &Client| {
+            let block = self.guard.blocks.read().get(&client).map(|&end| ClientBlock { client, end });
+            let stored = tx.records.set((0, client), block.as_ref()).await?;
+            match client {
+                // Not when a stored block has merely run out.
+                Client::User(user) if block.is_some() || stored.is_none() => {
+                    tx.revoke_tokens(user, DeviceType::ALL_KNOWN).await
                 }
-            });
-            Ok((batch, ()))
+                _ => Ok(()),
+            }
         };
-        self.transact(attempt).await.inspect_err(|_| self.guard.unsaved.lock().extend(&clients))
+        self.in_steps(&clients, save).await.map(drop).inspect_err(|_| self.guard.unsaved.lock().extend(&clients))
     }
 
     /// Forgets full buckets, old strikes and blocks that have ended.
     pub fn sweep_limits(&self) {
         let (guard, now) = (&self.guard, now());
-        guard.strangers.sweep();
-        guard.guesses.sweep();
-        guard.datagrams.sweep();
-        guard.admins.sweep();
+        let settings = self.settings();
+        let limit = &settings.gateway.client_api.rate_limiting;
+        guard.strangers.sweep(limit);
+        guard.guesses.sweep(limit);
+        guard.datagrams.sweep(limit);
+        guard.admins.sweep(&settings.admin_api.rate_limiting);
         guard.records.lock().retain(|_, record| now - MEMORY_MILLIS < record.date);
         self.drop_blocks(|_, end| end <= now);
     }

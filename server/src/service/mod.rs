@@ -1,78 +1,121 @@
 //! The rules, one submodule a domain, for the gateway and the admin API alike.
 //!
-//! A handler makes its checks in order, and returns what to answer and whom to tell. It touches no socket.
+//! A handler makes its checks in order, writes through its [`Tx`], and says whom to tell. It touches no socket.
 
 mod admin;
 mod check;
+mod cleanup;
+mod contact;
+mod conversation;
+mod custom;
+mod entity;
 mod group;
 mod guard;
-mod history;
 mod login;
 mod message;
+mod node;
 mod outcome;
 mod password;
+mod petition;
+mod requests;
+mod resume;
+mod tell;
 mod throttle;
+mod tx;
 mod user;
 
-use std::pin::Pin;
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 
-use turms_proto::{Code, RequestKind, TurmsRequest};
+use arc_swap::ArcSwap;
+use smol::channel::{Receiver, Sender};
+use smol::lock::Mutex;
 
-pub use self::group::{NewGroup, NewMember};
+pub use self::admin::{Operator, expand_permissions, permissions, root_role};
+pub use self::check::{MAX_LIST, legal, not_future};
+pub use self::custom::shown as custom_values;
+pub use self::entity::Entity;
 pub use self::guard::Offence;
 pub use self::login::Admission;
+pub use self::message::{MessageEdit, Post};
 pub use self::outcome::*;
+pub use self::requests::client_key;
 pub use self::throttle::{Bucket, network};
-pub use self::user::{NewRelationship, NewUser};
-use crate::cluster::{Presence, Workers};
+pub use self::tx::Tx;
+use crate::cluster::{Locations, Presence, Workers};
 use crate::config::Settings;
 use crate::health::Health;
-use crate::model::ClientBlock;
+use crate::model::{ClientBlock, GroupType, Node, UserRole};
 use crate::runtime::Compute;
-use crate::store::{self, Batch, Receipt, Store};
+use crate::store::{Source, Store};
 
-/// In each round of a race one writer wins, so this many writers can meet at one record.
-const MAX_ATTEMPTS: usize = 256;
+/// Of the group type and the user role that always exist.
+const DEFAULT_ID: i64 = 0;
 
 pub struct Service {
-    pub settings: Arc<Settings>,
     pub presence: Presence,
-    pub workers: Workers,
+    pub locations: Locations,
+    pub workers: Arc<Workers>,
     pub health: Health,
     pub guard: guard::Guard,
     pub compute: Compute,
-    store: Store,
+    /// For reading. Writes go through a [`Tx`].
+    pub store: Store,
+    pub counters: Counters,
+    /// Closed when an admin asks for a shutdown.
+    pub shutdown: (Sender<()>, Receiver<()>),
+    settings: ArcSwap<Settings>,
+    /// As they were given at start. Locked while an admin changes them.
+    given_settings: Mutex<Settings>,
+    this_node: parking_lot::Mutex<Node>,
     admin_logins: admin::Logins,
+    shut_outs: login::ShutOuts,
+    /// Writers who have met at a record go on one at a time.
+    contended: [Mutex<()>; 64],
+    sweeping: Mutex<()>,
 }
 
-pub type Handler<'a> = Pin<Box<dyn Future<Output = Result<Handled>> + Send + 'a>>;
+/// Since the start.
+#[derive(Default)]
+pub struct Counters {
+    pub registered_users: AtomicU64,
+    pub deleted_users: AtomicU64,
+    pub created_groups: AtomicU64,
+    pub deleted_groups: AtomicU64,
+    /// Those that no worker has counted.
+    pub messages: AtomicU64,
+}
 
 impl Service {
     /// Adds the records that every store must have, but for the root admin.
-    pub async fn new(settings: Arc<Settings>, store: Store, compute: Compute, workers: Workers) -> Result<Self> {
-        let guard = guard::Guard::new(&settings, &store.cached::<ClientBlock>(0).await?);
-        let (presence, health, admin_logins) = Default::default();
-        let service = Self { settings, presence, workers, health, guard, compute, store, admin_logins };
-        service.ensure_defaults().await.map(|()| service)
+    pub async fn new(settings: Settings, store: Store, compute: Compute, workers: Workers) -> Result<Self> {
+        let workers = Arc::new(workers);
+        let service = Self {
+            presence: Presence::new(workers.clone()),
+            locations: Locations::default(),
+            workers,
+            health: Health::default(),
+            guard: guard::Guard::new(&store.list(Source::<ClientBlock>::all()).await?),
+            compute,
+            store,
+            counters: Counters::default(),
+            shutdown: smol::channel::bounded(1),
+            settings: ArcSwap::from_pointee(settings.clone()),
+            given_settings: Mutex::new(settings),
+            this_node: Default::default(),
+            admin_logins: Default::default(),
+            shut_outs: Default::default(),
+            contended: std::array::from_fn(|_| Mutex::new(())),
+            sweeping: Mutex::new(()),
+        };
+        service.restore_settings().await?;
+        service.transact(async |tx| tx.add_defaults().await).await.map(|()| service)
     }
 
-    /// The handler of a request from a session.
-    pub fn handle(&self, caller: Caller, request: TurmsRequest) -> Handler<'_> {
-        let TurmsRequest { request_id, custom_attributes, kind } = request;
-        let envelope = Envelope { request_id, custom_attributes };
-        match kind {
-            Some(RequestKind::CreateMessage(request)) => Box::pin(self.create_message(caller, envelope, request)),
-            Some(RequestKind::QueryMessages(request)) => Box::pin(self.query_messages(caller, request)),
-            Some(RequestKind::QueryUserOnlineStatuses(request)) => Box::pin(self.query_statuses(caller, request)),
-            #[cfg(test)]
-            Some(RequestKind::DeleteMeeting(_)) => Box::pin(async { panic!("a fault for tests") }),
-            _ => Box::pin(async { Err(Refusal::illegal("this server does not serve that kind of request")) }),
-        }
-    }
-
-    pub fn store_meters(&self) -> &store::Meters {
-        &self.store.meters
+    /// As of now. A request keeps to one reading of them.
+    #[inline]
+    pub fn settings(&self) -> arc_swap::Guard<Arc<Settings>> {
+        self.settings.load()
     }
 
     /// Gives back what memory it can.
@@ -80,21 +123,21 @@ impl Service {
         self.presence.trim();
         self.store.tidy().await;
     }
+}
 
-    /// Stores the messages of [`Handled::Unstored`], in order.
-    pub async fn store_messages(&self, drafts: Vec<Batch>) -> Vec<Receipt> {
-        self.store.commit_all(drafts).await
-    }
-
-    /// Makes checks and their write atomic: `attempt` runs again if a record that it builds on changes meanwhile.
-    async fn transact<T, F: Future<Output = Result<(Batch, T)>>>(&self, attempt: impl Fn() -> F) -> Result<T> {
-        for _ in 0..MAX_ATTEMPTS {
-            let (batch, value) = attempt().await?;
-            match self.store.commit(batch).await {
-                Err(store::Error::Conflict) => {}
-                committed => return Ok(committed.map(|_| value)?),
-            }
+impl Tx<'_> {
+    async fn add_defaults(&mut self) -> Result {
+        if self.get::<GroupType>(DEFAULT_ID).await?.is_some() {
+            return Ok(());
         }
-        Err(Refusal::new(Code::SERVER_UNAVAILABLE, "too many writes to one record at once"))
+        self.save(&GroupType::default()).await?;
+        let role = UserRole {
+            name: Some("default".into()),
+            creatable_group_type_ids: [DEFAULT_ID].into(),
+            owned_group_limit: i32::MAX,
+            owned_group_limit_for_each_type: i32::MAX,
+            ..UserRole::default()
+        };
+        self.save(&role).await.map(drop)
     }
 }

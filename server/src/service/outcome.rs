@@ -2,16 +2,19 @@
 
 use std::borrow::Cow;
 use std::net::IpAddr;
+use std::sync::Arc;
 
-use turms_proto::{Code, DataKind, DeviceType, RequestKind, TurmsRequest, Value};
+use bytes::Bytes;
+use turms_proto::{Code, DataKind, DeviceType, RequestKind, TurmsRequest};
 
-use crate::model::{Draft, Member, MessageHead, UserId};
+use crate::cluster::Crowd;
+use crate::model::{Draft, MessageHead, UserId};
 use crate::runtime::Busy;
-use crate::store::{self, Family};
+use crate::store::{self, Roster};
 
 pub type Result<T = ()> = std::result::Result<T, Refusal>;
 
-/// A code other than success, and why.
+/// Why a request ends early, with nothing written. For a query that has nothing to return, the code is a success.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{reason}")]
 pub struct Refusal {
@@ -20,6 +23,8 @@ pub struct Refusal {
 }
 
 impl Refusal {
+    pub(super) const UP_TO_DATE: Self = Self { code: Code::ALREADY_UP_TO_DATE, reason: Cow::Borrowed("") };
+
     pub fn new(code: Code, reason: impl Into<Cow<'static, str>>) -> Self {
         Self { code, reason: reason.into() }
     }
@@ -29,10 +34,18 @@ impl Refusal {
     }
 }
 
+impl From<Code> for Refusal {
+    #[cold]
+    fn from(code: Code) -> Self {
+        Self::new(code, code.name().unwrap_or_default().to_lowercase().replace('_', " "))
+    }
+}
+
 impl From<store::Error> for Refusal {
     fn from(error: store::Error) -> Self {
         let code = match error {
-            store::Error::Conflict | store::Error::Unavailable(_) => Code::SERVER_UNAVAILABLE,
+            store::Error::Conflict(_) | store::Error::Unavailable(_) => Code::SERVER_UNAVAILABLE,
+            store::Error::Duplicate => Code::RECORD_CONTAINS_DUPLICATE_KEY,
             store::Error::Damaged(_) => {
                 tracing::error!("{error}");
                 Code::SERVER_INTERNAL_ERROR
@@ -56,43 +69,54 @@ pub struct Caller {
     pub address: IpAddr,
 }
 
-/// The parts of a request around its kind, which a relay repeats.
-pub(super) struct Envelope {
-    pub request_id: Option<i64>,
-    pub custom_attributes: Vec<Value>,
-}
-
-impl Envelope {
-    pub(super) fn around(self, kind: RequestKind) -> TurmsRequest {
-        TurmsRequest { request_id: self.request_id, custom_attributes: self.custom_attributes, kind: Some(kind) }
-    }
-}
-
+#[expect(clippy::large_enum_variant, reason = "the largest is a send, which should not allocate")]
 pub enum Handled {
     Done(Outcome),
     /// A message that has passed its checks. Nobody hears of it until it is stored. The dispatcher stores many at
     /// once, and then calls [`Relay::stored_as`].
     Unstored(Draft, Relay),
+    /// A message that is not to be stored.
+    Fleeting(Relay),
+    /// A send that is refused, unless its key has been used.
+    Doubtful(Bytes, Refusal),
+    /// The users to watch, each with whether it has blocked the caller. The dispatcher starts the watch as it
+    /// answers, so that no change is told before the answer.
+    Watching(Vec<(UserId, bool)>),
+}
+
+impl Handled {
+    pub(super) fn no_content() -> Self {
+        Self::Done(Outcome { code: Code::NO_CONTENT, data: None })
+    }
+
+    pub fn refuse_send(key: Option<Bytes>, refusal: Refusal) -> Result<Self> {
+        match key {
+            Some(key) => Ok(Self::Doubtful(key, refusal)),
+            None => Err(refusal),
+        }
+    }
 }
 
 pub struct Outcome {
     pub code: Code,
     pub data: Option<DataKind>,
-    pub relay: Option<Relay>,
 }
 
-impl Handled {
-    pub(super) fn data(data: DataKind) -> Self {
-        Self::Done(Outcome { code: Code::OK, data: Some(data), relay: None })
-    }
-
-    pub(super) fn no_content() -> Self {
-        Self::Done(Outcome { code: Code::NO_CONTENT, data: None, relay: None })
+impl From<()> for Outcome {
+    fn from((): ()) -> Self {
+        Self { code: Code::OK, data: None }
     }
 }
 
-/// A request to pass on. Each session gets it once, and the caller's never.
+impl From<DataKind> for Outcome {
+    fn from(data: DataKind) -> Self {
+        Self { code: Code::OK, data: Some(data) }
+    }
+}
+
+/// A send to pass on. Each session gets it once, and the caller's never.
 pub struct Relay {
+    /// Its client key is for the caller's own devices alone.
     pub request: TurmsRequest,
     /// The caller does not count as one of them.
     pub recipients: Recipients,
@@ -102,18 +126,25 @@ pub struct Relay {
 pub enum Recipients {
     Nobody,
     User(UserId),
-    Members(Family<Member>),
+    Members(Arc<Roster>),
 }
 
 impl Recipients {
+    /// At least those who are online.
     #[inline]
-    pub fn users(&self) -> impl Iterator<Item = UserId> {
-        let (user, members): (_, &[Member]) = match self {
-            Self::Nobody => (None, &[]),
-            Self::User(user) => (Some(*user), &[]),
-            Self::Members(members) => (None, members),
-        };
-        user.into_iter().chain(members.iter().map(|member| member.user_id))
+    pub fn visit(&self, crowd: &Crowd, mut visit: impl FnMut(UserId)) {
+        match self {
+            Self::Nobody => {}
+            Self::User(user) => visit(*user),
+            Self::Members(roster) => crowd.among(roster, visit),
+        }
+    }
+
+    /// About how many are online.
+    #[inline]
+    pub fn estimate(&self) -> usize {
+        let Self::Members(roster) = self else { return 1 };
+        roster.online.lock().as_ref().map_or(roster.users.len(), |(_, online)| online.len())
     }
 }
 

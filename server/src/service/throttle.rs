@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 use std::net::{IpAddr, Ipv6Addr};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use quick_cache::unsync::Cache;
@@ -30,7 +30,15 @@ impl Bucket {
         if self.tokens == 0 {
             self.refill(limit, now);
         }
-        self.tokens.checked_sub(1).map(|left| self.tokens = left).is_some()
+        // The capacity may have been lowered since.
+        self.tokens.min(limit.capacity).checked_sub(1).map(|left| self.tokens = left).is_some()
+    }
+
+    /// How long until an empty one has a token, if it ever will.
+    pub fn wait(&self, limit: &RateLimit, now: u32) -> Option<Duration> {
+        let period = u32::try_from(limit.refill_interval_millis).ok()?;
+        let wait = Duration::from_millis(period.saturating_sub(now.wrapping_sub(self.refilled_at)).into());
+        (period.min(limit.tokens_per_period).min(limit.capacity) > 0).then_some(wait)
     }
 
     fn refill(&mut self, limit: &RateLimit, now: u32) {
@@ -42,52 +50,55 @@ impl Bucket {
 }
 
 pub struct Buckets<K> {
-    limit: RateLimit,
+    /// How many times the size of its limit each bucket is.
+    times: u32,
     start: Instant,
     table: Mutex<Cache<K, Bucket>>,
 }
 
 impl<K: Copy + Eq + Hash> Buckets<K> {
-    /// Each bucket is `times` the size of `limit`.
-    pub(super) fn new(limit: &RateLimit, times: u32) -> Self {
+    pub(super) fn new(times: u32) -> Self {
+        Self { times, start: Instant::now(), table: Mutex::new(Cache::new(MAX_TABLE_ENTRIES)) }
+    }
+
+    fn scaled(&self, limit: &RateLimit) -> RateLimit {
         let [capacity, initial_tokens, tokens_per_period] =
-            [limit.capacity, limit.initial_tokens, limit.tokens_per_period].map(|tokens| tokens.saturating_mul(times));
-        let limit = RateLimit { capacity, initial_tokens, tokens_per_period, ..*limit };
-        Self { limit, start: Instant::now(), table: Mutex::new(Cache::new(MAX_TABLE_ENTRIES)) }
+            [limit.capacity, limit.initial_tokens, limit.tokens_per_period].map(|it| it.saturating_mul(self.times));
+        RateLimit { capacity, initial_tokens, tokens_per_period, ..*limit }
     }
 
     fn now(&self) -> u32 {
         self.start.elapsed().as_millis() as u32
     }
 
-    pub fn take(&self, key: K) -> bool {
-        let mut table = self.table.lock();
-        let mut bucket = table.get(&key).copied().unwrap_or_else(|| Bucket::new(&self.limit, self.now()));
-        let is_taken = bucket.take(&self.limit, self.now());
+    pub fn take(&self, limit: &RateLimit, key: K) -> bool {
+        let (limit, mut table) = (self.scaled(limit), self.table.lock());
+        let mut bucket = table.get(&key).copied().unwrap_or_else(|| Bucket::new(&limit, self.now()));
+        let is_taken = bucket.take(&limit, self.now());
         table.insert(key, bucket);
         is_taken
     }
 
     /// For a token that turns out not to have been owed.
-    pub fn give_back(&self, key: K) {
-        let mut table = self.table.lock();
+    pub fn give_back(&self, limit: &RateLimit, key: K) {
+        let (capacity, mut table) = (self.scaled(limit).capacity, self.table.lock());
         let tokens = table.get_mut(&key).map(|mut bucket| {
-            bucket.tokens = bucket.tokens.saturating_add(1).min(self.limit.capacity);
+            bucket.tokens = bucket.tokens.saturating_add(1).min(capacity);
             bucket.tokens
         });
         // So that honest logins leave nothing behind.
-        if tokens == Some(self.limit.capacity) {
+        if tokens == Some(capacity) {
             table.remove(&key);
         }
     }
 
     /// Forgets the buckets that have had time to fill up.
-    pub(super) fn sweep(&self) {
-        let now = self.now();
+    pub(super) fn sweep(&self, limit: &RateLimit) {
+        let (limit, now) = (self.scaled(limit), self.now());
         self.table.lock().retain(|_, bucket| {
             let mut refilled = *bucket;
-            refilled.refill(&self.limit, now);
-            refilled.tokens < self.limit.capacity
+            refilled.refill(&limit, now);
+            refilled.tokens < limit.capacity
         });
     }
 }
@@ -118,8 +129,8 @@ mod tests {
 
     #[test]
     fn a_table_is_bounded_and_remembers_a_flooder_among_strangers() {
-        let buckets = Buckets::new(&RateLimit { refill_interval_millis: 0, ..LIMIT }, 2);
-        let served = (1..100_000).filter(|stranger| buckets.take(*stranger) && buckets.take(0)).count();
+        let (buckets, limit) = (Buckets::new(2), &RateLimit { refill_interval_millis: 0, ..LIMIT });
+        let served = (1..100_000).filter(|stranger| buckets.take(limit, *stranger) && buckets.take(limit, 0)).count();
         assert_eq!(served, 6);
         assert!(buckets.table.lock().len() <= MAX_TABLE_ENTRIES);
     }

@@ -1,4 +1,4 @@
-//! The records that every send checks, kept decoded. A commit drops what it changes before it is answered.
+//! What every send checks, kept decoded. A commit brings it up to date before the commit can be seen.
 
 use std::any::Any;
 use std::marker::PhantomData;
@@ -8,9 +8,10 @@ use std::sync::Arc;
 use quick_cache::sync::DefaultLifecycle;
 use quick_cache::{OptionsBuilder, Weighter};
 
-use super::Result;
-use super::record::{Key, Record};
-use crate::model::{Relationship, User, UserId};
+use super::record::{Key, Record, decode};
+use super::roster::{Roster, Standing};
+use super::{Result, Source, Store};
+use crate::model::{GroupId, Member, Relationship, User, UserId, UserLedger};
 
 /// A table, and the first part of an id.
 type FamilyId = (u8, i64);
@@ -18,8 +19,6 @@ type FamilyId = (u8, i64);
 /// What the cache itself spends on an entry.
 const ENTRY_BYTES: usize = 128;
 const REACH_BYTES: usize = 48;
-/// Few, because an entry must fit into one shard, and a large group's members are one entry.
-const SHARDS: usize = 2;
 
 /// Records whose ids start alike, in the order of their ids.
 pub struct Family<R> {
@@ -45,19 +44,25 @@ impl<R: Record> Deref for Family<R> {
     }
 }
 
+/// A value, and the memory that it takes.
+type Weighed<V> = (V, usize);
+pub(super) type Weighted<K, V> = quick_cache::sync::Cache<K, Weighed<V>, ByBytes>;
+
 #[derive(Clone)]
-struct Entry {
-    records: Arc<dyn Any + Send + Sync>,
-    bytes: usize,
+pub(super) struct ByBytes;
+
+impl<K, V> Weighter<K, Weighed<V>> for ByBytes {
+    fn weight(&self, _: &K, (_, bytes): &Weighed<V>) -> u64 {
+        (ENTRY_BYTES + bytes) as u64
+    }
 }
 
-#[derive(Clone)]
-struct ByBytes;
-
-impl Weighter<FamilyId, Entry> for ByBytes {
-    fn weight(&self, _: &FamilyId, entry: &Entry) -> u64 {
-        entry.bytes as u64
-    }
+/// It has few shards, because an entry must fit into one.
+pub(super) fn weighted<K: Eq + std::hash::Hash, V: Clone>(bytes: usize, shards: usize) -> Weighted<K, V> {
+    let mut options = OptionsBuilder::new();
+    options.shards(shards).weight_capacity(bytes as u64).estimated_items_capacity(bytes / (2 * ENTRY_BYTES));
+    let options = options.build().expect("both capacities are given");
+    Weighted::with_options(options, ByBytes, Default::default(), DefaultLifecycle::default())
 }
 
 /// What nearly every private send needs to know of its recipient. A cached record is several misses of the CPU's
@@ -68,49 +73,100 @@ pub struct Reach {
     pub has_blocks: bool,
 }
 
+/// Callers share one read of what is missing. A read that a commit overtakes is not kept.
 pub(super) struct Cache {
-    families: quick_cache::sync::Cache<FamilyId, Entry, ByBytes>,
-    pub reaches: quick_cache::sync::Cache<UserId, Reach>,
+    families: Weighted<FamilyId, Arc<dyn Any + Send + Sync>>,
+    rosters: Weighted<GroupId, Arc<Roster>>,
+    reaches: quick_cache::sync::Cache<UserId, Reach>,
 }
 
 impl Cache {
     pub(super) fn new(bytes: usize) -> Self {
-        let (reaches, bytes) = (quick_cache::sync::Cache::new(bytes / 2 / REACH_BYTES), bytes / 2);
-        let mut options = OptionsBuilder::new();
-        options.shards(SHARDS).weight_capacity(bytes as u64).estimated_items_capacity(bytes / (2 * ENTRY_BYTES));
-        let options = options.build().expect("both capacities are given");
-        let families =
-            quick_cache::sync::Cache::with_options(options, ByBytes, Default::default(), DefaultLifecycle::default());
-        Self { families, reaches }
+        let reaches = quick_cache::sync::Cache::new(bytes / 3 / REACH_BYTES);
+        Self { families: weighted(bytes / 3, 2), rosters: weighted(bytes / 3, 1), reaches }
+    }
+
+    /// Takes a commit's records, each key once.
+    pub(super) fn follow<'a>(&self, written: impl Iterator<Item = (&'a Key, Option<&'a [u8]>)>) {
+        let mut members = Vec::new();
+        for (key, bytes) in written {
+            let Some(first) = key.part(0) else { continue };
+            self.families.remove(&(key[0], first));
+            match (key[0], key.part(1)) {
+                (User::TABLE | Relationship::TABLE, _) => _ = self.reaches.remove(&first),
+                (Member::TABLE, Some(user)) => members.push((first, user, bytes)),
+                _ => {}
+            }
+        }
+        members.sort_unstable();
+        for changes in members.chunk_by(|a, b| a.0 == b.0) {
+            let group = changes[0].0;
+            let patched = self.rosters.peek(&group).and_then(|(roster, _)| {
+                let standing =
+                    |bytes: Option<&[u8]>| bytes.map(|it| decode(it).map(|it| Standing::of(&it))).transpose();
+                let changes = changes.iter().map(|(_, user, bytes)| Ok((*user, standing(*bytes)?)));
+                Some(roster.patched(&changes.collect::<Result<Vec<_>>>().ok()?))
+            });
+            match patched {
+                Some(roster) => self.rosters.insert(group, weigh(roster)),
+                None => _ = self.rosters.remove(&group),
+            }
+        }
+    }
+}
+
+fn weigh(roster: Roster) -> Weighed<Arc<Roster>> {
+    let bytes = size_of::<Roster>() + roster.bytes();
+    (Arc::new(roster), bytes)
+}
+
+/// All of these are as fresh as a read. A miss is boxed, so that a hit does not pay for the size of its future.
+impl Store {
+    /// The records whose id is, or starts with, `first`.
+    #[inline]
+    pub async fn cached<R: Record>(&self, first: i64) -> Result<Family<R>> {
+        let id = (R::TABLE, first);
+        let (records, _) = match self.cache.families.get(&id) {
+            Some(family) => family,
+            None => Box::pin(self.cache.families.get_or_insert_async(&id, self.read_family::<R>(first))).await?,
+        };
+        Ok(Family { records, kind: PhantomData })
+    }
+
+    async fn read_family<R: Record>(&self, first: i64) -> Result<Weighed<Arc<dyn Any + Send + Sync>>> {
+        let sized = |_: &[u8], bytes: &[u8]| Ok((decode::<R>(bytes)?, size_of::<R>() + bytes.len()));
+        let (sized, _) = self.driver.scan(Key::new(R::TABLE, first), None, usize::MAX, sized).await?;
+        let bytes = sized.iter().map(|(_, bytes)| bytes).sum();
+        let records: Box<[R]> = sized.into_iter().map(|(record, _)| record).collect();
+        Ok((Arc::new(records.into_vec()), bytes))
     }
 
     #[inline]
-    pub(super) fn get<R: Record>(&self, first: i64) -> Option<Family<R>> {
-        self.families.get(&(R::TABLE, first)).map(|entry| Family { records: entry.records, kind: PhantomData })
-    }
-
-    /// `read` gives each record with its stored size. Callers share one read; one that a write overtakes is not kept.
-    pub(super) async fn load<R: Record>(
-        &self,
-        first: i64,
-        read: impl Future<Output = Result<Vec<(R, usize)>>>,
-    ) -> Result<Family<R>> {
-        let entry = async {
-            let sized = read.await?;
-            let bytes = ENTRY_BYTES + sized.iter().map(|(_, bytes)| size_of::<R>() + bytes).sum::<usize>();
-            let records: Box<[R]> = sized.into_iter().map(|(record, _)| record).collect();
-            Result::Ok(Entry { records: Arc::new(records.into_vec()), bytes })
-        };
-        let entry = self.families.get_or_insert_async(&(R::TABLE, first), entry).await?;
-        Ok(Family { records: entry.records, kind: PhantomData })
-    }
-
-    pub(super) fn invalidate(&self, key: &Key) {
-        if let Some(family) = key.head() {
-            self.families.remove(&family);
-            if let (User::TABLE | Relationship::TABLE, user) = family {
-                self.reaches.remove(&user);
-            }
+    pub async fn roster(&self, group: GroupId) -> Result<Arc<Roster>> {
+        if let Some((roster, _)) = self.cache.rosters.get(&group) {
+            return Ok(roster);
         }
+        let read = async {
+            let (mut members, mut roster) = (self.scan(Source::<Member>::families([group])), Roster::default());
+            while let Some(chunk) = members.next().await? {
+                chunk.iter().for_each(|member| roster.push(member.user_id, Standing::of(member)));
+            }
+            roster.users.shrink_to_fit();
+            Result::Ok(weigh(roster))
+        };
+        Ok(Box::pin(self.cache.rosters.get_or_insert_async(&group, read)).await?.0)
+    }
+
+    #[inline]
+    pub async fn reach(&self, user: UserId) -> Result<Reach> {
+        if let Some(reach) = self.cache.reaches.get(&user) {
+            return Ok(reach);
+        }
+        let read = || async {
+            let is_live = self.get::<User>(user).await?.is_some_and(|user| user.is_live());
+            let has_blocks = self.get::<UserLedger>(user).await?.is_some_and(|ledger| ledger.blocks > 0);
+            Ok(Reach { is_live, has_blocks })
+        };
+        Box::pin(self.cache.reaches.get_or_insert_async(&user, read())).await
     }
 }

@@ -1,37 +1,48 @@
 //! Persistence. [`Store`] is the whole interface: one atomic write, typed records, and messages.
 //!
-//! Keys, caching and whatever else holds for every engine live here. The driver below sees bytes and messages.
+//! Keys, indexes, caching and whatever else holds for every engine live here. The driver below sees bytes and messages.
 
 mod batch;
 mod cache;
 mod embedded;
+mod names;
 mod query;
 mod record;
+mod roster;
+mod scan;
 mod schema;
 #[cfg(test)]
 mod tests;
+mod transaction;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
-pub use self::batch::Batch;
+pub use self::batch::{Batch, Committed, Receipt};
 use self::cache::Cache;
 pub use self::cache::{Family, Reach};
 use self::embedded::Embedded;
-pub use self::query::{Conversation, Found, MessageQuery, Position, Scope};
-use self::record::Key;
-pub use self::record::{Index, Record, Stored};
-use crate::model::{Message, MessageHead, MessageId, Relationship, User, UserId, id, now};
+pub use self::embedded::{Audit, KEY_LIFETIME};
+pub use self::query::*;
+pub use self::record::{Index, Record};
+use self::record::{Key, decode};
+pub use self::roster::Roster;
+pub use self::scan::{Scan, Source};
+pub use self::transaction::Transaction;
+use crate::model::{Membership, MessageId, Millis, Party, Position, UserId, id, now};
 use crate::runtime::{Budget, Busy, Compute, Histogram, Meter};
 
 pub type Result<T = ()> = std::result::Result<T, Error>;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Error {
-    /// Nothing was written. Read again and retry.
+    /// Nothing was written. Read again and retry. Writers who meet at one record get the same number.
     #[error("a record was changed meanwhile")]
-    Conflict,
+    Conflict(u64),
+    #[error("a message with that id exists")]
+    Duplicate,
     /// It may pass: a full disk, a failed write, too much work.
     #[error("{0}")]
     Unavailable(Arc<str>),
@@ -45,9 +56,6 @@ impl From<Busy> for Error {
         Self::Unavailable(busy.to_string().into())
     }
 }
-
-/// What became of one batch: the head of its message, if it had one.
-pub type Receipt = Result<Option<MessageHead>>;
 
 #[derive(Default)]
 pub struct Meters {
@@ -68,30 +76,30 @@ impl Store {
     /// Opens the store in `data_dir`, or makes one there.
     pub fn open(data_dir: &Path, cache_bytes: usize, budget: Budget, compute: Compute) -> Result<Self> {
         let mut limits = embedded::Limits::default();
-        limits.feed_bytes = budget.scale(limits.feed_bytes);
+        (limits.feed_bytes, limits.record_bytes) = (budget.scale(limits.feed_bytes), budget.scale(limits.record_bytes));
         Self::open_with(data_dir, cache_bytes.min(budget.part(16)), compute, limits)
     }
 
     fn open_with(data_dir: &Path, cache_bytes: usize, compute: Compute, limits: embedded::Limits) -> Result<Self> {
-        let cache = Arc::new(Cache::new(cache_bytes / 2));
-        let meters = Arc::<Meters>::default();
-        let driver = Embedded::open(data_dir, cache_bytes / 2, limits, cache.clone(), meters.clone(), compute)?;
+        let own_bytes = cache_bytes / 8 * 3;
+        let (cache, meters) = (Arc::new(Cache::new(own_bytes)), Arc::<Meters>::default());
+        let driver = Embedded::open(data_dir, cache_bytes - own_bytes, limits, cache.clone(), meters.clone(), compute)?;
         Ok(Self { meters, driver, cache, last_id: AtomicI64::new(0) })
     }
 
-    /// An id for a new record. Inserting it is what proves it free.
+    /// A candidate for the id of a new record. An admin may have taken it.
     pub fn new_id(&self) -> i64 {
         let now = now();
         let (Ok(last) | Err(last)) = self.last_id.fetch_update(Relaxed, Relaxed, |last| Some(id::next(last, now)));
         id::next(last, now)
     }
 
-    /// Success means that the batch is on disk, and that every later read sees it.
-    pub async fn commit(&self, batch: Batch) -> Receipt {
-        self.commit_all(vec![batch]).await.remove(0)
+    /// All that has been answered lies before it, and nothing before it can still commit.
+    pub fn position(&self) -> Position {
+        self.driver.position()
     }
 
-    /// Commits in order, with one wait for the disk. Each batch succeeds or fails alone.
+    /// Commits in order, with one wait for the disk.
     pub async fn commit_all(&self, batches: Vec<Batch>) -> Vec<Receipt> {
         self.driver.commit(batches).await
     }
@@ -101,52 +109,16 @@ impl Store {
         self.driver.commit(Vec::new()).await;
     }
 
-    pub async fn get<R: Record>(&self, id: R::Id) -> Result<Option<Stored<R>>> {
-        Ok(self.get_all([id]).await?.pop())
+    pub async fn get<R: Record>(&self, id: R::Id) -> Result<Option<R>> {
+        Ok(self.get_keys(vec![Key::of::<R>(id)]).await?.pop())
     }
 
-    /// Those of the records that exist.
-    pub async fn get_all<R: Record>(&self, ids: impl IntoIterator<Item = R::Id>) -> Result<Vec<Stored<R>>> {
-        self.driver.get(ids.into_iter().map(Key::of::<R>).collect(), Stored::decode).await
-    }
-
-    pub async fn find<R: Record>(&self, index: &Index<R>, value: i64) -> Result<Vec<Stored<R>>> {
-        let prefix = index.prefix(value);
-        let start = prefix.len();
-        let keys = self.driver.scan(prefix, move |key, _, _| Ok(Key::from(&key[start..]))).await?;
-        self.driver.get(keys, Stored::decode).await
-    }
-
-    /// The records whose id is, or starts with, `first`: a user, or a group's members. It is as fresh as a read.
-    #[inline]
-    pub async fn cached<R: Record>(&self, first: i64) -> Result<Family<R>> {
-        if let Some(family) = self.cache.get(first) {
-            return Ok(family);
-        }
-        let decode = |_: &[u8], version, bytes: &[u8]| Ok((Stored::<R>::decode(version, bytes)?.record, bytes.len()));
-        // Boxed, so that a hit does not pay for the size of this future.
-        Box::pin(self.cache.load(first, self.driver.scan(Key::family::<R>(first), decode))).await
-    }
-
-    /// Cached, and as fresh as a read.
-    #[inline]
-    pub async fn reach(&self, user: UserId) -> Result<Reach> {
-        if let Some(reach) = self.cache.reaches.get(&user) {
-            return Ok(reach);
-        }
-        Box::pin(self.cache.reaches.get_or_insert_async(&user, async {
-            let is_live = self.get::<User>(user).await?.is_some_and(|stored| stored.record.is_live());
-            let is_block = |_: &[u8], version, bytes: &[u8]| {
-                Ok(Stored::<Relationship>::decode(version, bytes)?.record.block_date.is_some())
-            };
-            let blocks = self.driver.scan(Key::family::<Relationship>(user), is_block).await?;
-            Ok(Reach { is_live, has_blocks: blocks.contains(&true) })
-        }))
-        .await
+    async fn get_keys<R: Record>(&self, keys: Vec<Key>) -> Result<Vec<R>> {
+        self.driver.get(keys, |_, bytes| decode(bytes)).await
     }
 
     /// Those of the messages that exist.
-    pub async fn messages(&self, ids: Vec<MessageId>) -> Result<Vec<Message>> {
+    pub async fn messages(&self, ids: Vec<MessageId>) -> Result<Vec<Located>> {
         self.driver.messages(ids).await
     }
 
@@ -154,8 +126,40 @@ impl Store {
         self.driver.search(query).await
     }
 
-    /// Everyone with whom the user has exchanged a message, and the groups that the user has read by sending.
-    pub async fn conversations(&self, user: UserId) -> Result<Vec<Conversation>> {
-        self.driver.conversations(user).await
+    /// For the listed peers, or else for all with whom the user has exchanged a message.
+    pub async fn exchanges(&self, user: UserId, peers: Option<BTreeSet<UserId>>) -> Result<Vec<Exchange>> {
+        self.driver.exchanges(user, peers).await
+    }
+
+    /// The bookmark from which changes from now on follow.
+    pub fn bookmark(&self) -> Bookmark {
+        self.driver.bookmark()
+    }
+
+    /// What changed for the user from the bookmark on, oldest first. `None` if the bookmark is not this store's.
+    pub async fn changes(&self, user: UserId, from: Bookmark, size: PageSize) -> Result<Option<Changed>> {
+        // In this order, a group that is missing from the list was joined after the end.
+        let end = self.bookmark();
+        self.driver.changes(user, self.cached::<Membership>(user).await?, from..end, size).await
+    }
+
+    /// The visible messages of a conversation that lie before `end`, newest first.
+    pub async fn history(&self, user: UserId, with: Party, end: Position, size: PageSize) -> Result<Page<Located>> {
+        self.driver.history(user, with, end, size).await
+    }
+
+    /// The user's conversations whose latest visible message lies before `end`, newest first.
+    pub async fn conversations(&self, user: UserId, end: Position, size: PageSize) -> Result<Page<Conversation>> {
+        self.driver.conversations(user, self.cached::<Membership>(user).await?, end, size).await
+    }
+
+    /// At least the messages in the scope, recalled and deleted ones too, in the order of storing or its reverse.
+    pub fn audit(&self, scope: AuditScope, dates: std::ops::Range<Millis>, newest_first: bool) -> Audit<'_> {
+        self.driver.audit(scope, dates, newest_first)
+    }
+
+    /// Erases the messages that were stored before the date.
+    pub async fn expire_messages(&self, date: Millis) -> Result {
+        self.driver.expire(date).await
     }
 }

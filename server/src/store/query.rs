@@ -1,18 +1,36 @@
 //! Questions about messages, and their answers.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
+use std::ops::{Deref, DerefMut, Range};
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{GroupId, Map, Message, MessageId, Millis, Party, UserId};
+use crate::model::{Fate, GroupId, Map, Message, MessageId, Millis, Party, Position, Read, UserId};
 
-/// A place in the order of storing. Only the driver reads its parts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Position {
-    /// It never falls, whatever the clock does.
-    pub(super) time: Millis,
-    pub(super) offset: u64,
+/// Unread messages are counted up to this.
+pub const MAX_UNREAD: usize = 1000;
+
+/// A message in its present state, as it was read.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Located {
+    pub message: Message,
+    /// Of its sending.
+    pub position: Position,
+    pub(super) version: u64,
+}
+
+impl Deref for Located {
+    type Target = Message;
+
+    fn deref(&self) -> &Message {
+        &self.message
+    }
+}
+
+impl DerefMut for Located {
+    fn deref_mut(&mut self) -> &mut Message {
+        &mut self.message
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -34,6 +52,7 @@ pub struct MessageQuery {
     /// Empty means any.
     pub ids: BTreeSet<MessageId>,
     pub is_system: Option<bool>,
+    pub with_recalled: bool,
     /// Of delivery.
     pub dates: Range<Millis>,
     pub newest_first: bool,
@@ -50,19 +69,63 @@ pub struct Found {
     pub totals: Map<Party, usize>,
 }
 
+/// What a user's private messages with one peer say of reading.
+#[derive(Debug, PartialEq)]
+pub struct Exchange {
+    pub peer: UserId,
+    pub has_peer_sent: bool,
+    /// How far each side has read by sending.
+    pub own_read: Option<Read>,
+    pub peer_read: Option<Read>,
+}
+
 #[derive(Debug, PartialEq)]
 pub struct Conversation {
     pub party: Party,
-    /// The latest private message of either side; in a group, the user's own.
-    pub latest: Position,
-    /// The user's latest message that marked it as read.
-    pub read_by_sending: Option<Position>,
+    pub last_message: Located,
+    pub read_date: Option<Millis>,
+    pub unread_count: usize,
+}
+
+/// A position, with what tells this store's from another's, and from one that was restored from a backup.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Bookmark {
+    pub(super) position: Position,
+    pub(super) lineage: u64,
+}
+
+#[derive(Debug)]
+pub struct Changed {
+    pub page: Page<Located>,
+    pub next: Bookmark,
+}
+
+/// A page holds at least one entry, however large.
+#[derive(Clone, Copy, Debug)]
+pub struct PageSize {
+    pub entries: usize,
+    pub bytes: usize,
+}
+
+#[derive(Debug)]
+pub struct Page<T> {
+    pub entries: Vec<T>,
+    pub has_more: bool,
+}
+
+/// Where an admin's query has to look.
+#[derive(Clone, Debug)]
+pub enum AuditScope {
+    All,
+    Ids(Vec<MessageId>),
+    Targets(Vec<Party>),
+    Senders(Vec<UserId>),
 }
 
 impl MessageQuery {
-    /// Answers the query from messages in hand, for when it names them and needs no index.
+    /// Answers the query from messages in hand, in the order of storing, for when it names them and needs no index.
     pub(super) fn among(&self, mut messages: Vec<Message>) -> Found {
-        messages.retain(|Message { head, .. }| {
+        messages.retain(|Message { head, changes, .. }| {
             let is_received = head.target == Party::User(self.reader);
             let is_in_scope = match (&self.scope, head.conversation(self.reader)) {
                 (Scope::Inbox, _) => is_received,
@@ -72,9 +135,9 @@ impl MessageQuery {
                 (Scope::Groups(ids), Party::Group(group)) => ids.contains(&group),
                 _ => false,
             };
-            is_in_scope && self.admits(head.delivery_date, head.is_system)
+            is_in_scope && self.dates.contains(&head.delivery_date) && self.admits(head.is_system(), changes.fate())
         });
-        messages.sort_by_key(|message| (message.head.delivery_date, message.head.id));
+        messages.sort_by_key(|message| message.head.delivery_date);
         if self.newest_first {
             messages.reverse();
         }
@@ -92,7 +155,8 @@ impl MessageQuery {
         Found { messages, totals }
     }
 
-    pub(super) fn admits(&self, delivery_date: Millis, is_system: bool) -> bool {
-        self.dates.contains(&delivery_date) && self.is_system.is_none_or(|wanted| wanted == is_system)
+    pub(super) fn admits(&self, is_system: bool, fate: Fate) -> bool {
+        self.is_system.is_none_or(|wanted| wanted == is_system)
+            && (fate == Fate::Visible || self.with_recalled && fate == Fate::Recalled)
     }
 }

@@ -10,81 +10,88 @@ use smallvec::SmallVec;
 use super::{Error, Result};
 use crate::model::{Client, Party};
 
+/// The tables of index entries start here.
+pub(super) const FIRST_INDEX_TABLE: u8 = 128;
+/// UTF-8 never has it.
+const END_OF_TEXT: u8 = 0xFF;
+
 /// A kind of record. `schema.rs` declares them all.
-pub trait Record: Serialize + DeserializeOwned + Send + Sync + 'static {
+pub trait Record: Clone + PartialEq + Serialize + DeserializeOwned + Send + Sync + 'static {
     const TABLE: u8;
     const INDEXES: &'static [Index<Self>];
-    /// It starts with an `i64`, by which records are cached.
-    type Id: KeyPart + Ord;
+    /// It starts with an `i64`, which names the record's family.
+    type Id: KeyPart + Ord + Clone + Send + Sync;
 
     fn id(&self) -> Self::Id;
 }
 
+/// An entry is a key alone: the table, a term, the record's own key, and that key's length.
 pub struct Index<R> {
     pub(super) table: u8,
-    pub(super) value: fn(&R) -> i64,
+    /// Each as a key in the given table.
+    pub(super) terms: fn(&R, u8) -> Vec<Key>,
 }
 
-impl<R: Record> Index<R> {
-    pub(super) fn prefix(&self, value: i64) -> Key {
-        Key::new(self.table, value)
-    }
-
-    /// An index entry is a key alone: the indexed value, then the record's own key.
-    pub(super) fn entry(&self, record: &R) -> Key {
-        let mut key = self.prefix((self.value)(record));
-        key.0.extend_from_slice(&Key::of::<R>(record.id()));
-        key
+impl<R> Clone for Index<R> {
+    fn clone(&self) -> Self {
+        *self
     }
 }
 
-/// A record as it was read. Its version lets a batch insist that it has not changed since.
-#[derive(Clone, Debug)]
-pub struct Stored<R> {
-    pub record: R,
-    pub(super) version: u64,
-}
-
-impl<R: Record> Stored<R> {
-    pub(super) fn decode(version: u64, bytes: &[u8]) -> Result<Self> {
-        let damaged = |error| Error::Damaged(format!("a record of table {} is unreadable: {error}", R::TABLE).into());
-        Ok(Self { record: postcard::from_bytes(bytes).map_err(damaged)?, version })
-    }
-}
+impl<R> Copy for Index<R> {}
 
 #[inline]
 pub(super) fn encode(value: &impl Serialize, out: &mut Vec<u8>) {
     postcard::to_io(value, out).expect("stored types have known lengths, and a Vec takes every write");
 }
 
+pub(super) fn to_bytes(value: &impl Serialize) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    encode(value, &mut bytes);
+    bytes
+}
+
+pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    let damaged = |error| Error::Damaged(format!("a {} is unreadable: {error}", std::any::type_name::<T>()).into());
+    postcard::from_bytes(bytes).map_err(damaged)
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Key(SmallVec<[u8; 24]>);
+pub struct Key(SmallVec<[u8; 32]>);
 
 impl Key {
     pub(super) fn new(table: u8, parts: impl KeyPart) -> Self {
-        let mut key = Self(SmallVec::from_slice(&[table]));
-        parts.append_to(&mut key);
-        key
+        Self(SmallVec::from_slice(&[table])).and(parts)
+    }
+
+    pub(super) fn and(mut self, parts: impl KeyPart) -> Self {
+        parts.append_to(&mut self);
+        self
     }
 
     pub(super) fn of<R: Record>(id: R::Id) -> Self {
         Self::new(R::TABLE, id)
     }
 
-    pub(super) fn family<R: Record>(first: i64) -> Self {
-        Self::new(R::TABLE, first)
+    pub(super) fn entry(term: &[u8], record: &[u8]) -> Self {
+        Self::from(term).and((record, record.len() as u8))
     }
 
-    /// The table, and the first part of the id.
-    pub(super) fn head(&self) -> Option<(u8, i64)> {
-        let (table, rest) = self.split_first()?;
-        Some((*table, i64::from_be_bytes(*rest.first_chunk()?) ^ i64::MIN))
+    /// The key of the record that an index entry stands for.
+    pub(super) fn subject(entry: &[u8]) -> Self {
+        let (length, rest) = entry.split_last().unwrap_or((&0, &[]));
+        rest[rest.len().saturating_sub(usize::from(*length))..].into()
+    }
+
+    /// The `i64` that is the id's part of that number, counted from 0.
+    pub(super) fn part(&self, number: usize) -> Option<i64> {
+        Some(i64::from_be_bytes(*self.get(1 + 8 * number..)?.first_chunk()?) ^ i64::MIN)
     }
 }
 
 impl From<&[u8]> for Key {
     fn from(bytes: &[u8]) -> Self {
-        Self(bytes.into())
+        Self(SmallVec::from_slice(bytes))
     }
 }
 
@@ -101,15 +108,37 @@ pub trait KeyPart {
     fn append_to(self, key: &mut Key);
 }
 
+impl KeyPart for () {
+    fn append_to(self, _: &mut Key) {}
+}
+
+impl KeyPart for &[u8] {
+    fn append_to(self, key: &mut Key) {
+        key.0.extend_from_slice(self);
+    }
+}
+
 impl KeyPart for u8 {
     fn append_to(self, key: &mut Key) {
         key.0.push(self);
     }
 }
 
+impl KeyPart for i32 {
+    fn append_to(self, key: &mut Key) {
+        (self ^ i32::MIN).to_be_bytes().append_to(key);
+    }
+}
+
 impl KeyPart for i64 {
     fn append_to(self, key: &mut Key) {
-        key.0.extend_from_slice(&(self ^ i64::MIN).to_be_bytes());
+        (self ^ i64::MIN).to_be_bytes().append_to(key);
+    }
+}
+
+impl KeyPart for String {
+    fn append_to(self, key: &mut Key) {
+        (self.as_bytes(), END_OF_TEXT).append_to(key);
     }
 }
 
@@ -122,8 +151,8 @@ impl KeyPart for Party {
 impl KeyPart for Client {
     fn append_to(self, key: &mut Key) {
         match self {
-            Self::Address(IpAddr::V4(address)) => key.0.extend([0].into_iter().chain(address.octets())),
-            Self::Address(IpAddr::V6(address)) => key.0.extend([1].into_iter().chain(address.octets())),
+            Self::Address(IpAddr::V4(address)) => (0_u8, &address.octets()[..]).append_to(key),
+            Self::Address(IpAddr::V6(address)) => (1_u8, &address.octets()[..]).append_to(key),
             Self::User(user) => (2_u8, user).append_to(key),
         }
     }

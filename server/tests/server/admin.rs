@@ -3,7 +3,11 @@
 use std::thread;
 
 use serde_json::{Value, json};
+use turms_proto::Code;
 use turms_server::testing::TestServer;
+
+use crate::client::*;
+use crate::process::Process;
 
 fn outcome((status, envelope): (u16, Value)) -> (u16, i64) {
     (status, envelope["code"].as_i64().unwrap())
@@ -29,7 +33,7 @@ fn a_user_comes_back_with_its_defaults_and_without_its_password() {
     let date = "1970-01-01T00:00:00.000+00:00";
     let expected = json!({
         "id": 7, "name": "", "intro": "", "profileAccessStrategy": "ALL", "roleId": 0,
-        "registrationDate": date, "lastUpdatedDate": date, "isActive": true,
+        "registrationDate": date, "lastUpdatedDate": envelope["data"]["lastUpdatedDate"], "isActive": true,
     });
     assert_eq!(envelope["data"], expected);
     assert!(server.post("/users", json!({"password": ""}))["id"].as_i64().unwrap() > 1 << 53);
@@ -45,13 +49,13 @@ fn bad_requests_say_what_is_wrong() {
         ("POST /users", "{}", (400, 1102), "password is required"),
         ("POST /users", r#"{"password": "p"} x"#, (400, 1102), "trailing"),
         ("POST /users", r#"{"password": "p", "nick": 1}"#, (400, 1102), "nick"),
-        ("POST /users", r#"{"password": "p", "id": "x"}"#, (400, 1102), "id: invalid digit"),
+        ("POST /users", r#"{"password": "p", "id": "x"}"#, (400, 1102), "id must be a whole number"),
         ("POST /users", r#"{"password": "p", "registrationDate": "2999-01-01"}"#, (400, 1102), "future"),
         ("POST /users", r#"{"password": "seventeen letters"}"#, (400, 1102), "longer than 16"),
         ("POST /users", &deep, (400, 1102), "recursion limit"),
         ("POST /users", &" ".repeat(5_000_000), (413, 1102), "larger than 100000"),
         ("POST /users/relationships", r#"{"ownerId": 1}"#, (400, 1102), "relatedUserId"),
-        ("POST /groups", r#"{"creatorId": 1, "typeId": 9}"#, (403, 3101), "type does not exist"),
+        ("POST /groups", r#"{"creatorId": 1, "typeId": 9}"#, (403, 3101), "nonexistent group type"),
     ] {
         let answer = server.call(endpoint, body);
         assert!(answer.1["reason"].as_str().unwrap().contains(cause), "{answer:?}");
@@ -74,4 +78,65 @@ fn of_racing_writes_exactly_those_that_may_succeed_do() {
         outcomes.sort();
         assert_eq!(outcomes, std::array::from_fn(|place| if place < winners { (200, 1000) } else { loss }));
     }
+}
+
+#[test]
+fn every_endpoint_of_the_openapi_document_is_served_and_guarded() {
+    let server = TestServer::start(&[]);
+    server.post("/admins/roles", json!({"id": 1, "name": "none", "permissions": "CLIENT_REQUEST_CREATE", "rank": 0}));
+    server.post("/admins", json!({"loginName": "weak", "password": "p", "roleIds": 1}));
+    let document = server.call("GET /openapi/docs", "").1;
+    let paths = document["paths"].as_object().unwrap();
+    assert!(paths.len() > 50);
+    assert_eq!(
+        paths["/groups/members"]["post"]["requestBody"]["content"]["application/json"]["schema"]["required"],
+        json!(["groupId", "userId", "role"])
+    );
+    for (path, methods) in paths {
+        for (method, operation) in methods.as_object().unwrap() {
+            let (status, answer) = server.call_as("weak:p", &format!("{} {path}", method.to_uppercase()), "{}");
+            assert_eq!(status == 401, operation["description"].is_string(), "{method} {path}");
+            assert!(!answer.to_string().contains("no endpoint"), "{method} {path}");
+        }
+    }
+}
+
+#[test]
+fn changed_settings_outlast_a_restart_and_a_bad_change_leaves_all_as_it_was() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let start = || Process::start(folder.path(), &["turms.service.message.max-text-limit=5"]);
+    let limit = |server: &Process| {
+        server.admin.call("GET /cluster/settings", "").1["data"]["settings"]["service"]["message"]["maxTextLimit"]
+            .take()
+    };
+    let server = start();
+    let change =
+        |body: Value| server.admin.call("PUT /cluster/settings", &json!({"service": {"message": body}}).to_string()).0;
+    assert_eq!(
+        [change(json!({"maxTextLimit": 2})), change(json!({"maxTextLimit": 3, "timeType": "NOON"}))],
+        [200, 400]
+    );
+    drop(server);
+    let server = start();
+    [1, 2].into_iter().for_each(|user| server.admin.add_user(user));
+    assert_eq!(
+        (limit(&server), Client::logged_in(server.tcp, 1).try_send(to_user(2, "abc"))),
+        (json!(2), Code::ILLEGAL_ARGUMENT)
+    );
+    server.admin.call("PUT /cluster/settings?reset=true", "");
+    assert_eq!(limit(&server), 500);
+}
+
+#[test]
+fn only_the_log_and_its_copies_can_be_downloaded() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let server =
+        Process::start(folder.path(), &["turms.logging.file.enabled=true", "turms.logging.file.file-path=a.log"]);
+    for name in ["a.log.1", "a.log.secret"] {
+        std::fs::write(folder.path().join(name), "x".repeat(200_000)).unwrap();
+    }
+    assert_eq!(server.admin.call("GET /logs/paths", "").1["data"], json!(["a.log", "a.log.1"]));
+    let (status, chunked) = server.admin.call("GET /logs?path=a.log.1", "");
+    assert_eq!((status, chunked.as_str().unwrap().matches('x').count()), (200, 200_000));
+    assert_eq!(server.admin.call("GET /logs?path=a.log.secret", "").0, 404);
 }

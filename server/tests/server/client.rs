@@ -36,6 +36,19 @@ pub fn private() -> QueryMessagesRequest {
     QueryMessagesRequest { are_group_messages: Some(false), ..Default::default() }
 }
 
+/// `request!(DeleteGroup { group_id: 7 })`
+macro_rules! request {
+    ($kind:ident { $($field:ident $(: $value:expr)?),* $(,)? }) => {{
+        let mut kind = turms_proto::RequestKind::$kind(Default::default());
+        if let turms_proto::RequestKind::$kind(_request) = &mut kind {
+            $(_request.$field = request!(@value $field $($value)?).into();)*
+        }
+        kind
+    }};
+    (@value $field:ident) => { $field };
+    (@value $field:ident $value:expr) => { $value };
+}
+
 pub fn code(response: &TurmsNotification) -> Code {
     Code(response.code.unwrap())
 }
@@ -164,6 +177,17 @@ impl Client {
         let response = self.response().unwrap();
         assert_eq!(response.request_id, Some(self.last_id));
         response
+    }
+
+    /// After checking for success.
+    pub fn ok(&mut self, kind: RequestKind) -> Option<DataKind> {
+        let response = self.call(kind);
+        assert!(code(&response).is_success(), "{response:?}");
+        response.data.and_then(|data| data.kind)
+    }
+
+    pub fn forget_pushes(&mut self) {
+        self.unasked.clear();
     }
 
     pub fn try_send(&mut self, message: CreateMessageRequest) -> Code {

@@ -2,8 +2,11 @@
 
 #![allow(clippy::unwrap_used)]
 
-mod admin;
+#[macro_use]
 mod client;
+
+mod admin;
+mod contention;
 mod durability;
 mod flow;
 mod health;
@@ -14,3 +17,5 @@ mod process;
 mod project;
 mod sessions;
 mod start_up;
+mod sync;
+mod sync_model;

@@ -4,22 +4,26 @@ use fjall::Slice;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Limits;
-use super::postings::{Posting, Run, RunSeries, decode_run, encode_run, flag};
+use super::overview::Summary;
+use super::postings::{Run, RunSeries, decode_run, encode_run};
 use super::tables::{Series, Tables, key, to_slice};
 use super::tail::Tail;
 use crate::model::{Map, Millis, Party, UserId};
 use crate::store::Result;
-use crate::store::record::Key;
+use crate::store::record::{FIRST_INDEX_TABLE, Key};
 
 /// Reading a run costs about as much as decoding this many postings.
 const RUN_WEIGHT: u64 = 64;
 
-/// Records go first. If a crash parts the two steps, the replay writes the same records again.
+/// The progress goes last. If a crash parts the steps, the replay writes the same again.
 pub(super) fn write(tables: &Tables, tail: &Tail, limits: &Limits) -> Result {
-    if !tail.records.is_empty() {
-        tables.ingest(&tables.records, |put| {
-            tail.records.iter().try_for_each(|(key, value)| put(key, value.clone().map(|value| value.0)))
-        })?;
+    let border = Key::new(FIRST_INDEX_TABLE, ());
+    for mut part in [tail.records.range(..&border), tail.records.range(&border..)].map(Iterator::peekable) {
+        let Some(keyspace) = part.peek().map(|(key, _)| tables.keyspace_of(key)) else { continue };
+        tables.ingest(keyspace, |put| part.try_for_each(|(key, value)| put(key, value.clone().map(|it| it.0))))?;
+    }
+    if !tail.keys.is_empty() {
+        tables.ingest(&tables.keys, |put| tail.keys.write(put))?;
     }
     let mut feeds: Vec<_> = tail.feeds.iter().collect();
     feeds.sort_unstable_by_key(|(owner, _)| **owner);
@@ -46,10 +50,10 @@ pub(super) fn write(tables: &Tables, tail: &Tail, limits: &Limits) -> Result {
     })
 }
 
-/// By lot, with odds that grow with what was added. Counting instead would cost a read for every active user.
+/// At every so many checkpoints, and the fewer the more was added. Counting would cost a read for every active user.
 fn is_time_to_regroup(user: UserId, feed: &RunSeries, tail: &Tail, limits: &Limits) -> bool {
-    let lot = xxh3_64(&(user as u64 ^ tail.start.rotate_left(32)).to_le_bytes());
-    lot % limits.regroup_postings < feed.count() as u64 + RUN_WEIGHT
+    let period = (limits.regroup_postings / (feed.count() as u64 + RUN_WEIGHT)).next_power_of_two();
+    xxh3_64(&user.to_le_bytes()).wrapping_add(tail.progress.checkpoints).is_multiple_of(period)
 }
 
 /// Writes the user's postings since the last time by conversation, and returns the new summary.
@@ -63,28 +67,28 @@ fn regroup(
 ) -> Result<Run> {
     let summary = tables.summary(user)?;
     let through = summary.last().map(|posting| posting.position).unwrap_or_default();
-    let stored = tables.runs(Series::Feed(Party::User(user)), &(through.time..Millis::MAX))?;
-    let mut conversations = Map::<Party, Regrouped>::default();
+    let stored = tables.runs(Series::Feed(Party::User(user)), &(through.time..Millis::MAX), u64::MAX)?;
+    let mut conversations = Map::<UserId, Regrouped>::default();
     for posting in summary {
-        conversations.entry(posting.peer).or_default().note(posting);
+        conversations.entry(posting.peer.id()).or_default().summary.note(posting);
     }
     for run in stored.chain(new_runs.iter().map(|run| decode_run(&run.bytes))) {
         for posting in run?.into_iter().filter(|posting| posting.position > through) {
-            let conversation = conversations.entry(posting.peer).or_default();
+            let Some(peer) = posting.private_peer() else { continue };
+            let conversation = conversations.entry(peer).or_default();
             conversation.added.push(&posting);
-            conversation.note(posting);
+            conversation.summary.note(posting);
         }
     }
 
     let mut changed: Vec<_> = conversations.iter().filter(|(_, it)| it.added.count() > 0).collect();
     changed.sort_unstable_by_key(|(peer, _)| **peer);
     for (&peer, conversation) in changed {
-        let Party::User(peer) = peer else { continue };
         for run in conversation.added.runs() {
             put(&key::run(Series::Conversation { user, peer }, run.last), Some(run.bytes))?;
         }
     }
-    let mut summary: Vec<_> = conversations.values().flat_map(|it| it.latest).flatten().collect();
+    let mut summary: Vec<_> = conversations.values().flat_map(|it| it.summary.postings()).copied().collect();
     summary.sort_unstable_by_key(|posting| posting.position);
     Ok(encode_run(&summary))
 }
@@ -92,12 +96,5 @@ fn regroup(
 #[derive(Default)]
 struct Regrouped {
     added: RunSeries,
-    /// The latest posting that does not mark the conversation as read, and the latest that does.
-    latest: [Option<Posting>; 2],
-}
-
-impl Regrouped {
-    fn note(&mut self, posting: Posting) {
-        self.latest[usize::from(posting.is(flag::MARKS_READ))] = Some(posting);
-    }
+    summary: Summary,
 }

@@ -9,14 +9,12 @@ use super::Limits;
 use super::change::Change;
 use super::entry::Block;
 use super::log::Log;
+use super::marks::REGION_BITS;
 use super::reader::Reader;
 use super::schedule::Checkpoints;
-use super::tables::{Value, to_slice};
-use crate::model::{Draft, Map, MessageHead, MessageId, Millis, Party, id, now};
+use super::stage::Stage;
 use crate::runtime::Compute;
 use crate::store::cache::Cache;
-use crate::store::record::{Key, encode};
-use crate::store::schema::SEQUENCE_TABLE;
 use crate::store::{Batch, Error, Meters, Receipt, Result};
 
 /// A block takes no further submission once it is this large.
@@ -34,10 +32,9 @@ pub(super) struct Committer {
     meters: Arc<Meters>,
     log: Log,
     checkpoints: Checkpoints,
-    block: Block,
-    /// The records in `block`, which later batches of the same block must see.
-    staged: Map<Key, Option<Value>>,
-    last_id: MessageId,
+    stage: Stage,
+    /// Until this process has written its first block.
+    new_lineage: Option<u64>,
     is_failing: bool,
 }
 
@@ -51,33 +48,47 @@ impl Committer {
     ) -> Result<Self> {
         let mut checkpoints = Checkpoints::new(reader.clone(), limits, compute);
         let from = reader.tails.read().live.start;
+        reader.segments.check_start(from)?;
         let log = Log::recover(reader.segments.clone(), limits.segment_bytes, from, |block| {
             checkpoints.keep_up()?;
-            apply(&reader, block)
+            apply(&reader, block, || ())
         })?;
-        let (block, last_id) = (Block::new(reader.segments.checksum), reader.tails.read().live.progress.last_id);
-        Ok(Self { reader, cache, meters, log, checkpoints, block, staged: Map::default(), last_id, is_failing: false })
+        let log_start = reader.progress().expiry.offset;
+        reader.segments.check_start(log_start)?;
+        reader.tables.forget_log_before(log_start);
+        let lineage = getrandom::u64().map_err(|error| Error::Unavailable(error.to_string().into()))?;
+        let stage = Stage::new(&reader)?;
+        Ok(Self { reader, cache, meters, log, checkpoints, stage, new_lineage: Some(lineage), is_failing: false })
     }
 
     /// Returns when the queue is closed and empty.
     pub(super) fn run(mut self, queue: &Receiver<Submission>) {
         while let Ok(first) = queue.recv_blocking() {
-            let has_room = self.checkpoints.keep_up();
+            let mut outcome = self.checkpoints.keep_up();
+            self.stage.begin(self.log.end());
             if first.batches.is_empty() {
                 self.checkpoints.start_early();
-                self.staged.shrink_to_fit();
+                self.stage.records.shrink_to_fit();
+                self.stage.keys.trim();
             }
-            self.block.reset(self.log.end());
-            let (now, mut next, mut answers) = (now(), Some(first), Vec::new());
+            self.new_lineage.into_iter().for_each(|lineage| self.stage.log(&Change::Lineage(lineage)));
+            let (preamble, mut next, mut answers) = (self.stage.block.length(), Some(first), Vec::new());
             while let Some(Submission { batches, reply }) = next {
-                answers.push((reply, batches.iter().map(|batch| self.stage(batch, now)).collect::<Vec<_>>()));
-                next = if self.block.length() < FULL_BLOCK_BYTES { queue.try_recv().ok() } else { None };
+                let receipts = batches.iter().map(|batch| {
+                    self.stage.add(&self.reader, batch).unwrap_or_else(|error| {
+                        outcome = Err(error.clone());
+                        Err(error)
+                    })
+                });
+                answers.push((reply, receipts.collect::<Vec<_>>()));
+                next = if self.stage.block.length() < FULL_BLOCK_BYTES { queue.try_recv().ok() } else { None };
             }
-            let written = has_room.and_then(|()| self.write());
-            self.report(&written);
-            self.staged.drain().for_each(|(key, _)| self.cache.invalidate(&key));
+            if self.stage.block.length() > preamble {
+                outcome = outcome.and_then(|()| self.write());
+                self.report(&outcome);
+            }
             for (reply, mut receipts) in answers {
-                if let Err(error) = &written {
+                if let Err(error) = &outcome {
                     receipts.fill(Err(error.clone()));
                 }
                 // The caller may have gone.
@@ -87,67 +98,14 @@ impl Committer {
         self.checkpoints.wait();
     }
 
-    /// All that can fail comes before the first entry, so a refused batch leaves nothing in the block.
-    fn stage(&mut self, batch: &Batch, now: Millis) -> Receipt {
-        for (key, version) in &batch.preconditions {
-            if self.record(key)?.map(|value| value.version()) != *version {
-                return Err(Error::Conflict);
-            }
-        }
-        let head = batch.message.as_ref().map(|draft| self.stage_message(draft, now)).transpose()?;
-        for (key, value) in &batch.writes {
-            self.stage_record(key, value.as_deref());
-        }
-        Ok(head)
-    }
-
-    fn stage_message(&mut self, draft: &Draft, now: Millis) -> Result<MessageHead> {
-        let sequence_id = draft.is_numbered.then(|| self.stage_sequence(draft)).transpose()?;
-        self.last_id = id::next(self.last_id, now);
-        let head = MessageHead {
-            id: self.last_id,
-            delivery_date: draft.delivery_date.unwrap_or(now).min(now).min(id::time(self.last_id)),
-            sender_id: draft.sender_id,
-            target: draft.target,
-            is_system: draft.is_system,
-            marks_read: draft.marks_read,
-            sequence_id,
-        };
-        self.block.push(|out| encode(&(Change::Message(head), &draft.body), out));
-        Ok(head)
-    }
-
-    fn stage_sequence(&mut self, draft: &Draft) -> Result<i32> {
-        let key = match draft.target {
-            Party::User(peer) => {
-                Key::new(SEQUENCE_TABLE, (Party::User(peer.min(draft.sender_id)), peer.max(draft.sender_id)))
-            }
-            group => Key::new(SEQUENCE_TABLE, group),
-        };
-        let last = self.record(&key)?.map_or(Ok(0_i32), |value| postcard::from_bytes(value.bytes()));
-        let next = last.map_err(|_| Error::Damaged("a sequence counter is unreadable".into()))?.wrapping_add(1);
-        self.stage_record(&key, Some(&to_slice(&next)));
-        Ok(next)
-    }
-
-    fn stage_record(&mut self, key: &Key, value: Option<&[u8]>) {
-        self.staged.insert(key.clone(), value.map(|bytes| Value::new(self.block.end(), bytes)));
-        self.block.push(|out| encode(&Change::Record { key, value }, out));
-    }
-
-    fn record(&self, key: &Key) -> Result<Option<Value>> {
-        self.staged.get(key).map_or_else(|| self.reader.record(key), |value| Ok(value.clone()))
-    }
-
     fn write(&mut self) -> Result {
-        if self.block.length() == 0 {
-            return Ok(());
-        }
-        let start = Instant::now();
-        self.log.append(&mut self.block).inspect_err(|_| self.meters.failed_commits.add(1))?;
+        let (start, Stage { block, records, .. }) = (Instant::now(), &mut self.stage);
+        self.log.append(block).inspect_err(|_| self.meters.failed_commits.add(1))?;
         self.meters.commits.observe(start.elapsed());
-        self.meters.logged_bytes.add(self.block.length() as u64);
-        apply(&self.reader, &self.block)
+        self.meters.logged_bytes.add(block.length() as u64);
+        self.new_lineage = None;
+        let written = records.iter().map(|(key, value)| (key, value.as_ref().map(|value| value.bytes())));
+        apply(&self.reader, block, || self.cache.follow(written))
     }
 
     /// One line when writes start to fail, and one when they stop.
@@ -160,6 +118,10 @@ impl Committer {
     }
 }
 
-fn apply(reader: &Reader, block: &Block) -> Result {
-    reader.tails.write().live.apply(block).map_err(|offset| reader.segments.damage_at(offset))
+/// The caches follow under the same lock, so that whoever sees the new position finds nothing older in them.
+fn apply(reader: &Reader, block: &Block, update_caches: impl FnOnce()) -> Result {
+    let mut tails = reader.tails.write();
+    let applied = tails.live.apply(block, |offset| _ = reader.regions.remove(&(offset >> REGION_BITS)));
+    update_caches();
+    applied.map_err(|offset| reader.segments.damage_at(offset))
 }

@@ -13,6 +13,9 @@ use super::segments::Segments;
 use super::{At, damaged, unavailable};
 use crate::store::{Error, Result};
 
+/// In place of a length, in the marker that ends a file once the next one exists.
+const CONTINUED: usize = u32::MAX as usize;
+
 pub(super) struct Log {
     segments: Arc<Segments>,
     segment_bytes: u64,
@@ -67,7 +70,7 @@ impl Log {
         if (1..rest.len()).any(|skip| checksum.read_marker(&rest[skip..], self.end + skip as u64).is_some()) {
             return Err(self.segments.damage_at(self.end));
         }
-        if self.end < checkpoint {
+        if self.end < checkpoint || rest == checksum.marker(CONTINUED, self.end) {
             return Err(damaged(&path, "it is cut short, or a later file is missing"));
         }
         if !rest.is_empty() && rest != checksum.marker(0, self.end) {
@@ -86,7 +89,9 @@ impl Log {
             self.repair().map_err(|error| self.explain(error))?;
         }
         if self.end - self.file_start >= self.segment_bytes {
-            self.file = self.segments.add(self.end)?;
+            let full = std::mem::replace(&mut self.file, self.segments.add(self.end)?);
+            // Like the seal it is evidence, not data: it shows the loss of the next file.
+            let _ = full.write_all_at(&self.segments.checksum.marker(CONTINUED, self.end), self.end - self.file_start);
             self.file_start = self.end;
         }
         let written = self.write(block);

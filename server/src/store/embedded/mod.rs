@@ -4,32 +4,45 @@
 //! (`tables`) by ingestion, so fjall's journal is never used. Messages stay in the log. `docs/storage.md` has the
 //! formats.
 
+mod audit;
+mod best;
 mod change;
 mod checkpoint;
 mod committer;
 mod entry;
+mod expiry;
 mod folder;
+mod keys;
 mod log;
+mod marks;
+mod overview;
 mod postings;
 mod reader;
 mod schedule;
 mod search;
 mod segments;
+mod signposts;
+mod stage;
+mod sync;
 mod tables;
 mod tail;
 
+use std::collections::BTreeSet;
+use std::ops::{Bound, Range};
 use std::path::Path;
 use std::sync::Arc;
 use std::{fmt, io};
 
 use smol::channel::{Sender, bounded};
 
+pub use self::audit::Audit;
 use self::committer::{Committer, Submission};
+pub use self::keys::KEY_LIFETIME;
 use self::reader::Reader;
 use super::cache::Cache;
 use super::record::Key;
-use super::{Batch, Conversation, Error, Found, MessageQuery, Meters, Receipt, Result};
-use crate::model::{Message, MessageId, UserId};
+use super::*;
+use crate::model::{Membership, MessageId, Millis, Party, Position, UserId, id};
 use crate::runtime::{Compute, Threads};
 
 /// Each worker has at most one submission waiting, and each admin call one. Past this they wait their turn.
@@ -45,11 +58,19 @@ pub(super) struct Limits {
     pub regroup_postings: u64,
     /// A checkpoint is also due when the postings take this much memory.
     pub feed_bytes: usize,
+    /// Or when the records do, in a large store.
+    pub record_bytes: usize,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { segment_bytes: 64 << 20, tail_log_bytes: 64 << 20, regroup_postings: 8192, feed_bytes: 12 << 20 }
+        Self {
+            segment_bytes: 64 << 20,
+            tail_log_bytes: 64 << 20,
+            regroup_postings: 4096,
+            feed_bytes: 12 << 20,
+            record_bytes: 12 << 20,
+        }
     }
 }
 
@@ -97,19 +118,34 @@ impl Embedded {
         .await
     }
 
-    /// `decode` gets each key that starts with `prefix`, in order, with its version and value.
+    /// `decode` gets some of the keys that start with `prefix`, in order, with their values. If there may be more, it
+    /// also returns the key to go on after.
     pub(super) async fn scan<T: Send + 'static>(
         &self,
         prefix: Key,
-        decode: impl Fn(&[u8], u64, &[u8]) -> Result<T> + Send + 'static,
-    ) -> Result<Vec<T>> {
+        after: Option<Key>,
+        limit: usize,
+        decode: fn(&[u8], &[u8]) -> Result<T>,
+    ) -> Result<(Vec<T>, Option<Key>)> {
         self.read(move |reader| {
-            reader.records(&prefix)?.iter().map(|(key, value)| decode(key, value.version(), value.bytes())).collect()
+            // No key has so many of these in a row.
+            let end = prefix.clone().and(&[0xFF; 40][..]);
+            let (found, reach) = reader.records(after.map_or(Bound::Included(prefix), Bound::Excluded), end, limit)?;
+            Ok((found.iter().map(|(key, value)| decode(key, value.bytes())).collect::<Result<_>>()?, reach))
         })
         .await
     }
 
-    pub(super) async fn messages(&self, ids: Vec<MessageId>) -> Result<Vec<Message>> {
+    pub(super) fn position(&self) -> Position {
+        self.reader.progress().position()
+    }
+
+    pub(super) fn bookmark(&self) -> Bookmark {
+        let progress = self.reader.progress();
+        Bookmark { position: progress.position(), lineage: progress.lineage }
+    }
+
+    pub(super) async fn messages(&self, ids: Vec<MessageId>) -> Result<Vec<Located>> {
         self.read(move |reader| reader.messages(ids)).await
     }
 
@@ -117,8 +153,58 @@ impl Embedded {
         self.read(move |reader| search::run(reader, &query)).await
     }
 
-    pub(super) async fn conversations(&self, user: UserId) -> Result<Vec<Conversation>> {
-        self.read(move |reader| Ok(reader.overview(user)?.conversations())).await
+    pub(super) async fn exchanges(&self, user: UserId, peers: Option<BTreeSet<UserId>>) -> Result<Vec<Exchange>> {
+        self.read(move |reader| reader.exchanges(user, peers.as_ref())).await
+    }
+
+    pub(super) async fn changes(
+        &self,
+        user: UserId,
+        groups: Family<Membership>,
+        span: Range<Bookmark>,
+        size: PageSize,
+    ) -> Result<Option<Changed>> {
+        self.read(move |reader| reader.changes(user, &groups, span, size)).await
+    }
+
+    pub(super) async fn history(
+        &self,
+        user: UserId,
+        with: Party,
+        end: Position,
+        size: PageSize,
+    ) -> Result<Page<Located>> {
+        self.read(move |reader| reader.history(user, with, end, size)).await
+    }
+
+    pub(super) async fn conversations(
+        &self,
+        user: UserId,
+        groups: Family<Membership>,
+        end: Position,
+        size: PageSize,
+    ) -> Result<Page<Conversation>> {
+        self.read(move |reader| reader.conversations(user, &groups, end, size)).await
+    }
+
+    pub(super) fn audit(&self, scope: AuditScope, dates: Range<Millis>, newest_first: bool) -> Audit<'_> {
+        Audit::new(self, scope, dates, newest_first)
+    }
+
+    /// A file goes only once its records have reached the tables.
+    pub(super) async fn expire(&self, time: Millis) -> Result {
+        let signpost = self.read(move |reader| reader.signpost_before(id::first_at(time) - 1)).await?;
+        let before = self.reader.progress().expiry;
+        let offset = signpost.map_or(0, |(_, offset)| offset).max(before.offset);
+        if time > before.time {
+            self.commit(vec![Batch::Expiry(Position { time, offset })]).await.remove(0)?;
+        }
+        self.read(|reader| {
+            let (log_start, tables_end) = (reader.progress().expiry.offset, reader.tails.read().start());
+            reader.tables.forget_log_before(log_start);
+            reader.segments.remove_before(log_start.min(tables_end))
+        })
+        .await
     }
 
     async fn read<T: Send + 'static>(&self, read: impl FnOnce(&Reader) -> Result<T> + Send + 'static) -> Result<T> {

@@ -3,9 +3,9 @@
 
 use fjall::Slice;
 
-use crate::model::{Millis, Party};
+use crate::model::{Millis, Party, Position, UserId};
 use crate::store::record::encode;
-use crate::store::{Error, Position, Result};
+use crate::store::{Error, Result};
 
 /// A reader decodes a whole run to use any of it.
 const RUN_LENGTH: usize = 256;
@@ -15,14 +15,20 @@ pub(super) mod flag {
     pub const SENT: u8 = 1;
     pub const RECEIVED: u8 = 2;
     pub const SYSTEM: u8 = 4;
+    /// For its sender.
     pub const MARKS_READ: u8 = 8;
     pub(super) const PEER_IS_GROUP: u8 = 16;
-    pub(super) const BITS: u32 = 5;
+    pub const NOTICE: u8 = 32;
+    /// It stands for a revision, not for a sending.
+    pub const CHANGE: u8 = 64;
+    pub(super) const BITS: u32 = 7;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Posting {
     pub position: Position,
+    /// The offset at which the message was sent.
+    pub subject: u64,
     /// Never after `position.time`.
     pub delivery_date: Millis,
     /// In a user's index the other side; in a group's, the sender.
@@ -31,12 +37,37 @@ pub(super) struct Posting {
 }
 
 impl Posting {
-    pub(super) fn is(&self, flag: u8) -> bool {
-        self.flags & flag != 0
+    /// Whether it has any of the flags.
+    pub(super) fn is(&self, flags: u8) -> bool {
+        self.flags & flags != 0
+    }
+
+    /// In a user's index, the private conversation whose message this is.
+    pub(super) fn private_peer(&self) -> Option<UserId> {
+        self.peer.user().filter(|_| !self.is(flag::CHANGE))
     }
 }
 
-/// A posting as steps from the one before: offset, time with flags, peer, and how far its date lies back.
+/// Enough of a series' last posting to tell whether it is a visible message.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Latest {
+    pub position: Position,
+    pub flags: u8,
+}
+
+impl Latest {
+    pub(super) fn of(posting: &Posting) -> Self {
+        Self { position: posting.position, flags: posting.flags }
+    }
+
+    pub(super) fn posting(self) -> Posting {
+        let Self { position, flags } = self;
+        Posting { position, subject: position.offset, delivery_date: position.time, peer: Party::User(0), flags }
+    }
+}
+
+/// A posting as steps from the one before: offset, time with flags, and peer. Then how far back its date lies, or for
+/// a change its subject.
 type Steps = (u64, u64, i64, u64);
 
 #[derive(Clone)]
@@ -50,23 +81,25 @@ struct RunWriter {
     bytes: Vec<u8>,
     last: Position,
     last_peer: i64,
-    count: usize,
+    last_flags: u8,
+    count: u32,
 }
 
 impl RunWriter {
     #[inline]
     fn push(&mut self, posting: &Posting) -> usize {
-        let Posting { position, delivery_date, peer, flags } = *posting;
+        let Posting { position, subject, delivery_date, peer, flags } = *posting;
         let flags = flags | if matches!(peer, Party::Group(_)) { flag::PEER_IS_GROUP } else { 0 };
         let steps: Steps = (
             position.offset - self.last.offset,
             position.time.abs_diff(self.last.time) << flag::BITS | u64::from(flags),
             peer.id().wrapping_sub(self.last_peer),
-            position.time.abs_diff(delivery_date),
+            if posting.is(flag::CHANGE) { position.offset - subject } else { position.time.abs_diff(delivery_date) },
         );
         let before = self.bytes.len();
         encode(&steps, &mut self.bytes);
-        (self.last, self.last_peer, self.count) = (position, peer.id(), self.count + 1);
+        (self.last, self.last_peer, self.last_flags) = (position, peer.id(), posting.flags);
+        self.count += 1;
         self.bytes.len() - before
     }
 
@@ -87,7 +120,7 @@ impl RunSeries {
     /// Returns the bytes that it added.
     #[inline]
     pub(super) fn push(&mut self, posting: &Posting) -> usize {
-        if self.open.count == RUN_LENGTH {
+        if self.open.count as usize == RUN_LENGTH {
             self.full.push(self.open.run());
             self.open.bytes.clear();
             self.open = RunWriter { bytes: std::mem::take(&mut self.open.bytes), ..RunWriter::default() };
@@ -96,11 +129,21 @@ impl RunSeries {
     }
 
     pub(super) fn runs(&self) -> impl Iterator<Item = Run> {
-        self.full.iter().cloned().chain([self.open.run()])
+        self.runs_from(Millis::MIN)
+    }
+
+    /// Those that end at the time or later.
+    pub(super) fn runs_from(&self, time: Millis) -> impl Iterator<Item = Run> {
+        let full = &self.full[self.full.partition_point(|run| run.last.time < time)..];
+        full.iter().cloned().chain((self.open.last.time >= time).then(|| self.open.run()))
+    }
+
+    pub(super) fn latest(&self) -> Latest {
+        Latest { position: self.open.last, flags: self.open.last_flags }
     }
 
     pub(super) fn count(&self) -> usize {
-        self.full.len() * RUN_LENGTH + self.open.count
+        self.full.len() * RUN_LENGTH + self.open.count as usize
     }
 }
 
@@ -122,8 +165,10 @@ pub(super) fn decode_run(mut bytes: &[u8]) -> Result<Vec<Posting>> {
         position.offset = position.offset.wrapping_add(offset);
         position.time = position.time.wrapping_add_unsigned(time_and_flags >> flag::BITS);
         peer_id = peer_id.wrapping_add(peer);
+        let (back, lag) = if flags & flag::CHANGE == 0 { (0, lag) } else { (lag, 0) };
         postings.push(Posting {
             position,
+            subject: position.offset.wrapping_sub(back),
             delivery_date: position.time.wrapping_sub_unsigned(lag),
             peer: if flags & flag::PEER_IS_GROUP == 0 { Party::User(peer_id) } else { Party::Group(peer_id) },
             flags: flags & !flag::PEER_IS_GROUP,

@@ -11,11 +11,16 @@ use super::{Limits, checkpoint};
 use crate::runtime::Compute;
 use crate::store::{Error, Result};
 
+/// For records in a small store, so that a server which has only been given its users stays small.
+const MIN_RECORD_BYTES: usize = 512 << 10;
+/// Compaction rewrites a store's records for every few checkpoints, so these grow with it.
+const STORED_PER_RECENT_BYTE: usize = 2;
 const RETRY_AFTER: Duration = Duration::from_secs(1);
 
 pub(super) struct Checkpoints {
     reader: Arc<Reader>,
     limits: Limits,
+    max_record_bytes: usize,
     compute: Compute,
     running: Option<Task<Result>>,
     /// Why the frozen tail is still there, and when to try again.
@@ -24,7 +29,16 @@ pub(super) struct Checkpoints {
 
 impl Checkpoints {
     pub(super) fn new(reader: Arc<Reader>, limits: Limits, compute: Compute) -> Self {
-        Self { reader, limits, compute, running: None, failure: None }
+        let max_record_bytes = limits.record_bytes;
+        let mut checkpoints = Self { reader, limits, max_record_bytes, compute, running: None, failure: None };
+        checkpoints.size_up();
+        checkpoints
+    }
+
+    fn size_up(&mut self) {
+        let stored = (self.reader.tables.records.disk_space() + self.reader.tables.entries.disk_space()) as usize;
+        let fitting = (stored / STORED_PER_RECENT_BYTE).saturating_sub(4 * MIN_RECORD_BYTES).max(MIN_RECORD_BYTES);
+        self.limits.record_bytes = fitting.min(self.max_record_bytes);
     }
 
     /// Starts one if it is due. At twice that size it waits for the one before, and fails if that did.
@@ -62,6 +76,7 @@ impl Checkpoints {
         let (reader, limits) = (self.reader.clone(), self.limits);
         self.running = Some(self.compute.spawn(move || {
             checkpoint::write(&reader.tables, &tail, &limits)?;
+            tail.feeds.keys().for_each(|owner| _ = reader.latests.remove(owner));
             reader.tails.write().frozen = None;
             Ok(())
         }));
@@ -73,6 +88,7 @@ impl Checkpoints {
         if let (Some(error), None) = (&error, &self.failure) {
             tracing::error!("a checkpoint failed, and will be tried again: {error}");
         }
+        self.size_up();
         self.failure = error.map(|error| (error, Instant::now() + RETRY_AFTER));
     }
 }

@@ -1,70 +1,48 @@
 //! Answering a query from the postings. Only the messages that are returned are read from the log.
 
-use std::collections::{BTreeSet, BinaryHeap};
+use std::collections::BTreeSet;
 use std::ops::Range;
 
+use super::best::{self, Best, Order};
+use super::marks::Lens;
+use super::overview::Overview;
 use super::postings::{Posting, flag};
-use super::reader::{Overview, Reader};
+use super::reader::Reader;
 use super::tables::Runs;
-use crate::model::{Map, Millis, Party};
+use crate::model::{Map, Party, Position};
 use crate::store::{Found, MessageQuery, Result, Scope};
 
 pub(super) fn run(reader: &Reader, query: &MessageQuery) -> Result<Found> {
     if !query.ids.is_empty() {
-        return Ok(query.among(reader.messages(query.ids.iter().copied())?));
+        let messages = reader.messages(query.ids.iter().copied())?;
+        return Ok(query.among(messages.into_iter().map(|it| it.message).collect()));
     }
     if query.dates.is_empty() {
         return Ok(Found::default());
     }
-    let search = Search::new(reader, query)?;
-    let mut best = Best::new(query.limit);
+    let max_lag = reader.progress().max_lag;
+    let (search, mut lens) = (Search::new(reader, query, max_lag)?, Lens::new(reader));
+    let order = Order { newest_first: query.newest_first, max_lag: Some(max_lag) };
+    let mut best = Best::new(query.limit, order);
     for source in search.sources() {
-        match query.limit_each {
-            None => search.collect(source, &mut best)?,
-            Some(limit) => {
-                let mut own = Best::new(limit.min(query.limit));
-                search.collect(source, &mut own)?;
-                own.ranks.into_iter().for_each(|rank| best.offer(rank));
-            }
-        }
+        let mut own = query.limit_each.map(|limit| Best::new(limit.min(query.limit), order));
+        let matches = |posting: &Posting| search.matches(&mut lens, posting);
+        own.as_mut().unwrap_or(&mut best).collect(search.runs(source)?, &search.window, matches)?;
+        own.into_iter().for_each(|own| best.absorb(own));
     }
-    let ranks = best.ranks.into_sorted_vec();
-    let messages = reader.messages_at(ranks.into_iter().map(|rank| search.orient(rank).1))?;
+    let mut messages = Vec::new();
+    for Position { offset, .. } in best.into_positions() {
+        // It may have been recalled just now.
+        let message = lens.read(offset)?.filter(|it| query.admits(it.head.is_system(), it.changes.fate()));
+        messages.extend(message.map(|it| it.message));
+    }
     let mut totals = Map::default();
     if query.limit_each.is_some() {
         for party in messages.iter().map(|message| message.head.conversation(query.reader)).collect::<BTreeSet<_>>() {
-            totals.insert(party, search.count(Some(party))?);
+            totals.insert(party, search.count(&mut lens, party)?);
         }
     }
     Ok(Found { messages, totals })
-}
-
-/// A date and an offset, turned so that the smallest comes first in the answer.
-type Rank = (Millis, u64);
-
-/// The smallest ranks seen.
-struct Best {
-    ranks: BinaryHeap<Rank>,
-    limit: usize,
-}
-
-impl Best {
-    fn new(limit: usize) -> Self {
-        Self { ranks: BinaryHeap::new(), limit }
-    }
-
-    fn would_take(&self, rank: Rank) -> bool {
-        self.ranks.len() < self.limit || self.ranks.peek().is_some_and(|worst| rank < *worst)
-    }
-
-    fn offer(&mut self, rank: Rank) {
-        if self.would_take(rank) {
-            self.ranks.push(rank);
-            if self.ranks.len() > self.limit {
-                self.ranks.pop();
-            }
-        }
-    }
 }
 
 /// One conversation, or with `None` the reader's whole feed.
@@ -75,75 +53,51 @@ struct Search<'a> {
     query: &'a MessageQuery,
     /// Present if private conversations are searched one by one.
     overview: Option<Overview>,
-    max_lag: u64,
-    /// When a message with one of the wanted dates can have been stored.
-    times: Range<Millis>,
+    window: Range<Position>,
 }
 
 impl<'a> Search<'a> {
-    fn new(reader: &'a Reader, query: &'a MessageQuery) -> Result<Self> {
-        let is_by_peer = match query.scope {
-            Scope::Inbox => query.limit_each.is_some(),
-            Scope::Peers { .. } => true,
-            Scope::Groups(_) => false,
+    fn new(reader: &'a Reader, query: &'a MessageQuery, max_lag: u64) -> Result<Self> {
+        let overview = match &query.scope {
+            Scope::Inbox if query.limit_each.is_some() => Some(reader.overview(query.reader, None)?),
+            Scope::Peers { ids, .. } => Some(reader.overview(query.reader, Some(ids))?),
+            _ => None,
         };
-        let overview = is_by_peer.then(|| reader.overview(query.reader)).transpose()?;
-        let max_lag = reader.tails.read().live.progress.max_lag;
-        let times = query.dates.start..query.dates.end.saturating_add_unsigned(max_lag);
-        Ok(Self { reader, query, overview, max_lag, times })
+        Ok(Self { reader, query, overview, window: best::window(&query.dates, max_lag) })
     }
 
     fn sources(&self) -> Vec<Source> {
         match (&self.query.scope, &self.overview) {
             (Scope::Groups(ids), _) => ids.iter().map(|id| Some(Party::Group(*id))).collect(),
-            (Scope::Peers { ids, .. }, _) => ids.iter().map(|id| Some(Party::User(*id))).collect(),
-            (Scope::Inbox, Some(overview)) => {
-                overview.peers.keys().filter(|peer| matches!(peer, Party::User(_))).copied().map(Some).collect()
-            }
-            (Scope::Inbox, None) => vec![None],
+            (_, Some(overview)) => overview.peers.keys().map(|id| Some(Party::User(*id))).collect(),
+            (_, None) => vec![None],
         }
     }
 
     fn runs(&self, source: Source) -> Result<Runs<'a>> {
+        let times = self.window.start.time..self.window.end.time;
         match (source, &self.overview) {
-            (Some(Party::User(peer)), Some(overview)) => self.reader.conversation(overview, peer, &self.times),
-            (owner, _) => self.reader.feed(owner.unwrap_or(Party::User(self.query.reader)), &self.times),
+            (Some(Party::User(peer)), Some(overview)) => self.reader.conversation(overview, peer, &times),
+            (owner, _) => self.reader.feed(owner.unwrap_or(Party::User(self.query.reader)), &times),
         }
     }
 
-    fn matches(&self, posting: &Posting) -> bool {
-        (posting.is(flag::RECEIVED) || matches!(self.query.scope, Scope::Peers { both_ways: true, .. }))
-            && self.query.admits(posting.delivery_date, posting.is(flag::SYSTEM))
+    #[inline]
+    fn matches(&self, lens: &mut Lens<'_>, posting: &Posting) -> Result<bool> {
+        let is_either_way = matches!(self.query.scope, Scope::Peers { both_ways: true, .. });
+        Ok((posting.is(flag::RECEIVED) || is_either_way)
+            && !posting.is(flag::CHANGE)
+            && self.query.dates.contains(&posting.delivery_date)
+            && lens.mark(posting).map(|mark| self.query.admits(mark.is_system, mark.fate))?)
     }
 
-    /// Its own inverse.
-    fn orient(&self, (date, offset): Rank) -> Rank {
-        if self.query.newest_first { (!date, !offset) } else { (date, offset) }
-    }
-
-    /// Walks in the order of storing, which is that of the dates but for `max_lag`, until nothing better can come.
-    fn collect(&self, source: Source, best: &mut Best) -> Result {
-        let mut runs = self.runs(source)?;
-        while let Some(run) = if self.query.newest_first { runs.next_back() } else { runs.next() } {
-            let mut run = run?;
-            if self.query.newest_first {
-                run.reverse();
-            }
-            for posting in run {
-                let (time, offset) = (posting.position.time, posting.position.offset);
-                let best_date = if self.query.newest_first { time } else { time.saturating_sub_unsigned(self.max_lag) };
-                if !best.would_take(self.orient((best_date, offset))) {
-                    return Ok(());
-                }
-                if self.matches(&posting) {
-                    best.offer(self.orient((posting.delivery_date, offset)));
-                }
+    fn count(&self, lens: &mut Lens<'_>, party: Party) -> Result<usize> {
+        let mut count = 0;
+        for run in self.runs(Some(party))? {
+            for posting in run? {
+                count += usize::from(self.matches(lens, &posting)?);
             }
         }
-        Ok(())
-    }
-
-    fn count(&self, source: Source) -> Result<usize> {
-        self.runs(source)?.map(|run| Ok(run?.iter().filter(|posting| self.matches(posting)).count())).sum()
+        Ok(count)
     }
 }

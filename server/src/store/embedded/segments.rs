@@ -8,10 +8,11 @@ use std::sync::Arc;
 use parking_lot::RwLock;
 use quick_cache::sync::Cache;
 
+use super::change::decode_message;
 use super::entry::{self, Checksum, Entry};
 use super::folder::sync_dir;
 use super::{At, damaged, unavailable};
-use crate::store::{Error, Result};
+use crate::store::{Error, Located, Result};
 
 const MAX_OPEN_FILES: usize = 64;
 
@@ -44,7 +45,7 @@ impl Segments {
             }
         }
         files.sort_unstable();
-        if files.first().is_none_or(|(start, _)| *start != 0) {
+        if files.is_empty() {
             return Err(damaged(&path_in(&folder, 0), "it is missing"));
         }
         if let Some(&[(start, size), (next, _)]) = files.windows(2).find(|pair| pair[0].0 + pair[0].1 < pair[1].0) {
@@ -55,6 +56,26 @@ impl Segments {
         Ok(Self { folder, checksum, starts, open_files: Cache::new(MAX_OPEN_FILES) })
     }
 
+    /// Fails if the log starts after the offset.
+    pub(super) fn check_start(&self, offset: u64) -> Result {
+        match self.starts.read()[0] {
+            start if start <= offset => Ok(()),
+            start => Err(damaged(&self.path(start), "the file before it is missing")),
+        }
+    }
+
+    /// Deletes the files that end before the offset, oldest first so that no gap can arise.
+    pub(super) fn remove_before(&self, offset: u64) -> Result {
+        while let (start, Some(end)) = self.locate(0)
+            && end <= offset
+        {
+            fs::remove_file(self.path(start)).and_then(|()| sync_dir(&self.folder)).at(&self.path(start))?;
+            self.starts.write().remove(0);
+            self.open_files.remove(&start);
+        }
+        Ok(())
+    }
+
     pub(super) fn path(&self, start: u64) -> PathBuf {
         path_in(&self.folder, start)
     }
@@ -62,7 +83,7 @@ impl Segments {
     /// Where the file that holds `offset` starts, and where the next one does.
     pub(super) fn locate(&self, offset: u64) -> (u64, Option<u64>) {
         let starts = self.starts.read();
-        let next = starts.partition_point(|start| *start <= offset);
+        let next = starts.partition_point(|start| *start <= offset).max(1);
         (starts[next - 1], starts.get(next).copied())
     }
 
@@ -74,12 +95,18 @@ impl Segments {
 
     pub(super) fn damage_at(&self, offset: u64) -> Error {
         let (start, _) = self.locate(offset);
-        damaged(&self.path(start), format_args!("what starts at byte {} is not what was written", offset - start))
+        damaged(
+            &self.path(start),
+            format_args!("what starts at byte {} is not what was written", offset.abs_diff(start)),
+        )
     }
 
     /// Replaces `buffer` by up to `length` bytes from `offset` on.
     fn fill(&self, buffer: &mut Vec<u8>, offset: u64, length: usize) -> Result {
         let (start, _) = self.locate(offset);
+        if offset < start {
+            return Err(unavailable(&self.folder, "the message has just expired"));
+        }
         let mut read = || {
             let file = self.open_files.get_or_insert_with(&start, || File::open(self.path(start)).map(Arc::new))?;
             // A damaged length must not become an allocation.
@@ -117,6 +144,13 @@ impl<'a> Cursor<'a> {
         let bytes = self.buffered(offset);
         let read = self.segments.checksum.read(bytes, offset).zip(entry::size(bytes));
         read.map(|(entry, size)| (entry, offset + size as u64)).ok_or_else(|| self.segments.damage_at(offset))
+    }
+
+    /// The state of a message that was logged at `offset`.
+    pub(super) fn message(&mut self, offset: u64) -> Result<Located> {
+        let segments = self.segments;
+        let message = if let Entry::Body(body) = self.read(offset)?.0 { decode_message(body, offset) } else { None };
+        message.ok_or_else(|| segments.damage_at(offset))
     }
 
     fn buffered(&self, offset: u64) -> &[u8] {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use fjall::compaction::Leveled;
@@ -10,11 +11,13 @@ use fjall::config::{FilterPolicy, PartitioningPolicy, PinningPolicy};
 use fjall::{Database, Keyspace, KeyspaceCreateOptions, Slice};
 use serde::{Deserialize, Serialize};
 
+use super::expiry::Expiry;
 use super::postings::{Posting, decode_run};
 use super::{damaged, unavailable};
-use crate::model::{MessageId, Millis, Party, UserId};
-use crate::store::record::{Key, KeyPart, encode};
-use crate::store::{Error, Position, Result};
+use crate::model::{MessageId, Millis, Party, Position, UserId, id};
+use crate::store::record::{FIRST_INDEX_TABLE, Key, KeyPart, to_bytes};
+use crate::store::schema::DRIVER_TABLES;
+use crate::store::{Error, Result};
 
 /// Ingestion has no back-pressure of its own. It waits for compaction at this many new tables.
 const MAX_NEW_TABLES: usize = 32;
@@ -26,6 +29,17 @@ pub(super) struct Progress {
     pub last_id: MessageId,
     /// The most by which any message's date lies before its storing. It tells a search by date when to stop.
     pub max_lag: u64,
+    /// The last `Change::Expiry`.
+    pub expiry: Position,
+    /// The last `Change::Lineage`.
+    pub lineage: u64,
+    pub checkpoints: u64,
+}
+
+impl Progress {
+    pub(super) fn position(&self) -> Position {
+        Position { time: id::time(self.last_id), offset: self.end }
+    }
 }
 
 /// A record's bytes behind its version, which is the offset at which it was logged.
@@ -35,6 +49,11 @@ pub(super) struct Value(pub Slice);
 impl Value {
     pub(super) fn new(version: u64, bytes: &[u8]) -> Self {
         Self([&version.to_be_bytes(), bytes].concat().into())
+    }
+
+    /// An index entry's.
+    pub(super) fn empty() -> Self {
+        Self(Slice::empty())
     }
 
     pub(super) fn version(&self) -> u64 {
@@ -84,6 +103,44 @@ pub(super) mod key {
     pub fn progress() -> Key {
         Key::new(2, 0_u8)
     }
+
+    // The driver's own records. What each says is in its version.
+
+    const MARKS: u8 = DRIVER_TABLES.start;
+    const CHOSEN_IDS: u8 = MARKS + 1;
+
+    /// Where the present state is of the message that was sent at the offset.
+    pub fn mark(offset: u64) -> Key {
+        Key::new(MARKS, offset as i64)
+    }
+
+    /// Where the message was sent whose id an admin chose.
+    pub fn chosen_id(id: MessageId) -> Key {
+        Key::new(CHOSEN_IDS, id)
+    }
+
+    /// Where the lineage ended.
+    pub fn lineage(lineage: u64) -> Key {
+        Key::new(CHOSEN_IDS + 1, lineage as i64)
+    }
+
+    /// The last place in the log that an item of the index points to.
+    pub fn offset_in_index(key: &[u8], value: &[u8]) -> Option<u64> {
+        match key {
+            [0, ..] if key.len() > summary(0).len() => key.last_chunk().map(|it| u64::from_be_bytes(*it) ^ 1 << 63),
+            [1, ..] => postcard::from_bytes(value).ok(),
+            _ => None,
+        }
+    }
+
+    /// Where the message was sent that a record is about.
+    pub fn offset_in_records(key: &[u8], value: &[u8]) -> Option<u64> {
+        match *key.first()? {
+            MARKS => Key::from(key).part(0).map(|offset| offset as u64),
+            CHOSEN_IDS => value.first_chunk().copied().map(u64::from_be_bytes),
+            _ => None,
+        }
+    }
 }
 
 /// Runs, decoded one at a time from either end.
@@ -92,7 +149,12 @@ pub(super) type Runs<'a> = Box<dyn DoubleEndedIterator<Item = Result<Vec<Posting
 pub(super) struct Tables {
     path: PathBuf,
     pub records: Keyspace,
+    /// Of the records' indexes.
+    pub entries: Keyspace,
+    /// Of messages.
     pub index: Keyspace,
+    pub keys: Keyspace,
+    log_start: Arc<AtomicU64>,
     database: Database,
 }
 
@@ -108,20 +170,32 @@ impl Tables {
         };
         let open = || {
             let builder = Database::builder(&path).cache_size(cache_bytes as u64).max_cached_files(Some(128));
-            let database = builder.worker_threads(1).open()?;
+            let log_start = Arc::<AtomicU64>::default();
+            let shared = log_start.clone();
+            let expiry = Arc::new(move |keyspace: &str| (keyspace != "entries").then(|| Expiry::of(keyspace, &shared)));
+            let database = builder.worker_threads(1).with_compaction_filter_factories(expiry).open()?;
             let records = database.keyspace("records", options)?;
             // Every checkpoint spans the whole index, so each compaction rewrites a whole level. Fewer are cheaper.
             let compaction = Arc::new(Leveled::default().with_l0_threshold(8).with_table_target_size(16 << 20));
-            let index = database.keyspace("index", || {
-                options().filter_policy(FilterPolicy::disabled()).compaction_strategy(compaction)
-            })?;
-            Ok(Self { path: path.clone(), records, index, database })
+            let scanned = || options().filter_policy(FilterPolicy::disabled()).compaction_strategy(compaction.clone());
+            let (entries, index) = (database.keyspace("entries", scanned)?, database.keyspace("index", scanned)?);
+            let keys = database.keyspace("keys", || options().compaction_strategy(compaction.clone()))?;
+            Ok(Self { path: path.clone(), records, entries, index, keys, log_start, database })
         };
         open().map_err(|error| explain(&path, error))
     }
 
     pub(super) fn check<T>(&self, result: fjall::Result<T>) -> Result<T> {
         result.map_err(|error| explain(&self.path, error))
+    }
+
+    pub(super) fn forget_log_before(&self, offset: u64) {
+        self.log_start.store(offset, Relaxed);
+    }
+
+    /// For a key, or a bound, among the records and their index entries.
+    pub(super) fn keyspace_of(&self, key: &Key) -> &Keyspace {
+        if key[0] < FIRST_INDEX_TABLE { &self.records } else { &self.entries }
     }
 
     pub(super) fn record(&self, key: &Key) -> Result<Option<Value>> {
@@ -136,14 +210,9 @@ impl Tables {
         decode_run(&self.check(self.index.get(&key::summary(user)[..]))?.unwrap_or_else(Slice::empty))
     }
 
-    /// The offset from which to look for a message.
-    pub(super) fn signpost_before(&self, id: MessageId) -> Result<Option<u64>> {
-        let last = self.index.range(&key::signpost(i64::MIN)[..]..=&key::signpost(id)[..]).next_back();
-        last.map(|signpost| self.decode(&self.check(signpost.value())?)).transpose()
-    }
-
-    /// The runs that may have postings stored within `times`.
-    pub(super) fn runs(&self, series: Series, times: &Range<Millis>) -> Result<Runs<'_>> {
+    /// The runs that may have postings stored within `times`, and that end before the offset. A later one is what a
+    /// checkpoint has added since the reader took the same postings from elsewhere.
+    pub(super) fn runs(&self, series: Series, times: &Range<Millis>, end: u64) -> Result<Runs<'_>> {
         let at = |time| Slice::from(&key::run(series, Position { time, offset: 0 })[..]);
         let mut last = at(Millis::MAX);
         // The first run that ends after the range may start within it.
@@ -152,7 +221,8 @@ impl Tables {
         {
             last = self.check(straddler.key())?;
         }
-        Ok(Box::new(self.index.range(at(times.start)..=last).map(|run| decode_run(&self.check(run.value())?))))
+        let runs = self.index.range(at(times.start)..=last).map(|run| decode_run(&self.check(run.value())?));
+        Ok(Box::new(runs.filter(move |run| !matches!(run.as_deref(), Ok([.., last]) if last.position.offset >= end))))
     }
 
     /// Adds what `fill` puts, in the order of the keys, as one atomic and durable step. `None` deletes.
@@ -182,9 +252,7 @@ impl Tables {
 }
 
 pub(super) fn to_slice(value: &impl Serialize) -> Slice {
-    let mut bytes = Vec::new();
-    encode(value, &mut bytes);
-    bytes.into()
+    to_bytes(value).into()
 }
 
 fn explain(path: &std::path::Path, error: fjall::Error) -> Error {

@@ -9,7 +9,7 @@ const SEAL_BYTES: usize = 12;
 fn fill(fixture: &Fixture, count: usize) -> Vec<usize> {
     let store = fixture.open().unwrap();
     let commit = |number: usize| {
-        block_on(store.commit(draft(1, Party::User(2), &number.to_string()).into())).unwrap();
+        block_on(send(&store, draft(1, Party::User(2), &number.to_string())));
         fs::metadata(fixture.path(FIRST_FILE)).unwrap().len() as usize
     };
     (0..count).map(commit).collect()
@@ -56,7 +56,7 @@ fn a_torn_write_is_dropped_whatever_part_of_it_landed() {
             fs::write(&path, torn).unwrap();
             let store = fixture.open().unwrap();
             assert_eq!(count(&store), Ok(2));
-            block_on(store.commit(draft(1, Party::User(2), "2").into())).unwrap();
+            block_on(send(&store, draft(1, Party::User(2), "2")));
             drop(store);
             assert_eq!(count(&fixture.open().unwrap()), Ok(3));
         }
@@ -68,7 +68,7 @@ fn damage_in_an_old_file_is_reported_when_it_is_read() {
     let fixture = Fixture::new(TINY);
     fill(&fixture, 1000);
     let mut bytes = fs::read(fixture.path(FIRST_FILE)).unwrap();
-    bytes[25] ^= 1;
+    bytes[45] ^= 1;
     fs::write(fixture.path(FIRST_FILE), bytes).unwrap();
     assert_damaged(count(&fixture.open().unwrap()), FIRST_FILE);
 }

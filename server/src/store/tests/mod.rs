@@ -1,6 +1,7 @@
 //! The store through its interface, on real files, with limits so small that every test passes many of them.
 
 mod damage;
+mod keys;
 mod messages;
 mod records;
 
@@ -12,7 +13,13 @@ use super::*;
 use crate::model::*;
 use crate::runtime::Threads;
 
-const TINY: Limits = Limits { segment_bytes: 20_000, tail_log_bytes: 6000, regroup_postings: 300, feed_bytes: 1 << 20 };
+const TINY: Limits = Limits {
+    segment_bytes: 20_000,
+    tail_log_bytes: 6000,
+    regroup_postings: 300,
+    feed_bytes: 1 << 20,
+    record_bytes: 1 << 20,
+};
 
 struct Fixture {
     limits: Limits,
@@ -38,10 +45,25 @@ impl Fixture {
 
 fn draft(sender_id: UserId, target: Party, text: &str) -> Draft {
     let body = MessageBody { text: Some(text.into()), ..MessageBody::default() };
-    Draft { sender_id, target, delivery_date: None, is_system: false, marks_read: true, is_numbered: false, body }
+    let kind = MessageKind::User;
+    Draft { id: None, sender_id, target, delivery_date: None, kind, marks_read: true, is_numbered: false, body }
+}
+
+async fn send(store: &Store, draft: Draft) -> Committed {
+    store.commit_all(vec![Batch::Message(draft)]).await.remove(0).unwrap()
 }
 
 fn everything(reader: UserId, scope: Scope) -> MessageQuery {
     let (ids, dates) = (Default::default(), Millis::MIN..Millis::MAX);
-    MessageQuery { reader, scope, ids, is_system: None, dates, newest_first: false, limit: 100_000, limit_each: None }
+    MessageQuery {
+        reader,
+        scope,
+        ids,
+        is_system: None,
+        with_recalled: false,
+        dates,
+        newest_first: false,
+        limit: 100_000,
+        limit_each: None,
+    }
 }

@@ -1,0 +1,118 @@
+//! The types that a setting can have.
+
+use std::net::{IpAddr, Ipv4Addr};
+use std::path::PathBuf;
+
+use croner::parser::{CronParser, Seconds};
+use ipnet::IpNet;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value as Json, json};
+
+use super::declare::Value;
+use super::names::camel_case;
+
+macro_rules! values {
+    ($($(#[$generic:ident $($bound:ident),*])? $type:ty, $kind:literal, |$text:ident| $read:expr, |$it:ident| $json:expr;)*) => {$(
+        impl$(<$(const $bound: usize),*>)? Value for $type {
+            fn set(&mut self, $text: &str) -> Result<(), String> {
+                *self = $read?;
+                Ok(())
+            }
+
+            fn json(&self) -> Json {
+                let $it = self;
+                json!($json)
+            }
+
+            fn kind(&self) -> &'static str {
+                $kind
+            }
+        }
+    )*};
+}
+
+values! {
+    u16, "int", |text| whole(text, Self::MIN, Self::MAX), |it| it;
+    u32, "int", |text| whole(text, Self::MIN, Self::MAX), |it| it;
+    i32, "int", |text| whole(text, Self::MIN, Self::MAX), |it| it;
+    u64, "long", |text| whole(text, Self::MIN, Self::MAX), |it| it;
+    #[generic MIN, MAX] Within<MIN, MAX>, "int", |text| whole(text, MIN, MAX).map(Self), |it| it.0;
+    bool, "boolean", |text| boolean(text), |it| it;
+    String, "string", |text| Ok::<_, String>(text.into()), |it| it;
+    Secret, "string", |text| Ok::<_, String>(Self(text.into())), |_it| "";
+    PathBuf, "string", |text| Some(text.into()).filter(|_| !text.is_empty()).ok_or("a path"), |it| it.to_string_lossy();
+    IpAddr, "string", |text| address(text), |it| it;
+    Cron, "string", |text| Self::new(text), |it| it.text;
+    Vec<IpNet>, "list", |text| ranges(text), |it| Vec::from_iter(it.iter().map(IpNet::to_string));
+    Vec<super::BlockLevel>, "list", |text| list(text, "block levels"), |it| it;
+    Vec<super::Declaration>, "list", |text| list(text, "declarations").and_then(super::custom::check), |it| it;
+}
+
+/// A size or count within bounds.
+#[derive(Clone, Copy, Debug)]
+pub struct Within<const MIN: usize, const MAX: usize>(pub usize);
+
+/// Text that is never shown.
+#[derive(Clone, Debug, Default)]
+pub struct Secret(pub String);
+
+/// Six fields, seconds first.
+#[derive(Clone, Debug)]
+pub struct Cron {
+    text: String,
+    pub schedule: Box<croner::Cron>,
+}
+
+impl Cron {
+    pub(super) fn new(text: &str) -> Result<Self, String> {
+        let parser = CronParser::builder().seconds(Seconds::Required).sloppy_ranges(true).dom_and_dow(true).build();
+        let schedule = parser.parse(text).map_err(|error| format!("a cron line of six fields: {error}"))?;
+        Ok(Self { text: text.into(), schedule: schedule.into() })
+    }
+
+    pub(super) fn daily(hour: u8, minute: u8) -> Self {
+        Self::new(&format!("0 {minute} {hour} * * *")).expect("it has six fields")
+    }
+}
+
+fn whole<T: std::str::FromStr + PartialOrd + std::fmt::Display>(text: &str, min: T, max: T) -> Result<T, String> {
+    let number = text.trim().parse().ok().filter(|number| min <= *number && *number <= max);
+    number.ok_or_else(|| format!("a whole number from {min} to {max}"))
+}
+
+fn boolean(text: &str) -> Result<bool, &'static str> {
+    match text.trim().to_ascii_lowercase().as_str() {
+        "true" | "yes" | "on" => Ok(true),
+        "false" | "no" | "off" => Ok(false),
+        _ => Err("true or false"),
+    }
+}
+
+fn address(text: &str) -> Result<IpAddr, &'static str> {
+    match text.trim() {
+        "localhost" => Ok(Ipv4Addr::LOCALHOST.into()),
+        address => address.parse().map_err(|_| "an IP address or localhost"),
+    }
+}
+
+fn ranges(text: &str) -> Result<Vec<IpNet>, &'static str> {
+    let items = text.split(|letter: char| letter.is_whitespace() || ",[]\"'".contains(letter));
+    let range = |item: &str| item.parse().or_else(|_| item.parse::<IpAddr>().map(IpNet::from));
+    let ranges: Result<_, _> = items.filter(|item| !item.is_empty()).map(range).collect();
+    ranges.map_err(|_| "a list of addresses, or of ranges such as 10.0.0.0/8")
+}
+
+/// From YAML or JSON, with keys in either spelling.
+fn list<T: Serialize + DeserializeOwned>(text: &str, of: &str) -> Result<Vec<T>, String> {
+    fn respell(value: Json) -> Json {
+        match value {
+            Json::Object(fields) => fields.into_iter().map(|(name, it)| (camel_case(&name), respell(it))).collect(),
+            Json::Array(items) => items.into_iter().map(respell).collect(),
+            other => other,
+        }
+    }
+    let expected = |error: &dyn std::fmt::Display| format!("a list of {of}: {error}");
+    let items: Option<Json> = serde_saphyr::from_str(text).map_err(|error| expected(&error))?;
+    serde_path_to_error::deserialize(respell(items.unwrap_or(json!([])))).map_err(|error| expected(&error))
+}

@@ -1,0 +1,178 @@
+//! Turning batches into the entries of one block. Later batches see what earlier ones have written.
+
+use std::collections::BTreeSet;
+use std::ops::Bound;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::change::{Change, Sent};
+use super::entry::Block;
+use super::keys::{KeyKind, Keys, Verdict};
+use super::marks::Mark;
+use super::reader::Reader;
+use super::tables::{Value, key};
+use crate::model::*;
+use crate::store::batch::{Entries, Writes};
+use crate::store::record::{Key, decode, encode, to_bytes};
+use crate::store::{Batch, Committed, Error, Located, Receipt, Record, Result};
+
+pub(super) struct Stage {
+    pub block: Block,
+    /// The records in `block`.
+    pub records: Map<Key, Option<Value>>,
+    pub keys: Keys,
+    last_id: MessageId,
+    /// Ids that admins have chosen, and that the clock has yet to pass.
+    reserved_ids: BTreeSet<MessageId>,
+    now: Millis,
+}
+
+impl Stage {
+    pub(super) fn new(reader: &Reader) -> Result<Self> {
+        let last_id = reader.progress().last_id;
+        let (ahead, _) =
+            reader.records(Bound::Excluded(key::chosen_id(last_id)), key::chosen_id(i64::MAX), usize::MAX)?;
+        let reserved_ids = ahead.iter().filter_map(|(key, _)| key.part(0)).filter(|id| id::is_generable(*id)).collect();
+        let block = Block::new(reader.segments.checksum);
+        Ok(Self { block, records: Map::default(), keys: Keys::new(), last_id, reserved_ids, now: 0 })
+    }
+
+    pub(super) fn begin(&mut self, offset: u64) {
+        self.block.reset(offset);
+        self.records.clear();
+        self.keys.end_block();
+        self.now = now();
+    }
+
+    pub(super) fn log(&mut self, change: &Change<'_>) {
+        self.block.push(|out| encode(change, out));
+    }
+
+    /// A batch that its receipt refuses has left nothing in the block. After any other error the block is void.
+    #[inline]
+    pub(super) fn add(&mut self, reader: &Reader, batch: &Batch) -> Result<Receipt> {
+        Ok(Ok(match batch {
+            Batch::Message(draft) => self.send(reader, draft)?,
+            Batch::Writes(writes) => return self.write(reader, writes),
+            Batch::KeyProbe(sender, key) => match self.keys.judge(reader, *sender, key, self.now)? {
+                Verdict::Used(id) => Committed::Before(id),
+                Verdict::New(_) => Committed::Other(Vec::new()),
+            },
+            Batch::Expiry(expiry) => {
+                self.last_id = self.last_id.max(id::first_at(expiry.time));
+                self.log(&Change::Expiry(*expiry));
+                Committed::Other(Vec::new())
+            }
+            Batch::Nothing => Committed::Other(Vec::new()),
+        }))
+    }
+
+    fn write(&mut self, reader: &Reader, writes: &Writes) -> Result<Receipt> {
+        let revised = writes.revisions.iter().map(|it| {
+            (key::mark(it.position.offset), Some(it.version).filter(|version| *version != it.position.offset))
+        });
+        for (key, version) in writes.preconditions.iter().cloned().chain(revised) {
+            if self.has_changed(reader, &key, version, writes.since)? {
+                return Ok(Err(Error::Conflict(xxh3_64(&key))));
+            }
+        }
+        for id in writes.drafts.iter().filter_map(|draft| draft.id) {
+            let is_staged = self.records.contains_key(&key::chosen_id(id))
+                || id::is_generable(id) && (reader.progress().last_id + 1..=self.last_id).contains(&id);
+            if is_staged || !reader.messages([id])?.is_empty() {
+                return Ok(Err(Error::Duplicate));
+            }
+        }
+
+        writes.records.iter().for_each(|(key, value)| self.set(key, value.as_deref()));
+        for Entries { is_added, record, terms } in &writes.entries {
+            let terms = &to_bytes(&terms.iter().map(|term| &term[..]).collect::<Vec<_>>());
+            self.log(&Change::Entries { is_added: *is_added, record, terms });
+        }
+        writes.revisions.iter().for_each(|message| self.revise(message));
+        let heads = writes.drafts.iter().map(|draft| self.store(reader, draft, KeyKind::None));
+        Ok(Ok(Committed::Other(heads.collect::<Result<_>>()?)))
+    }
+
+    fn has_changed(&self, reader: &Reader, key: &Key, version: Option<u64>, since: Position) -> Result<bool> {
+        let tails = reader.tails.read();
+        let present = match self.records.get(key).cloned().or_else(|| tails.record(key)) {
+            Some(recent) => recent,
+            // Whatever was written since the reading is in the tails, so the one writer need not wait for the disk.
+            None if since.offset >= tails.start() => return Ok(false),
+            None => (drop(tails), reader.tables.record(key)?).1,
+        };
+        Ok(present.map(|value| value.version()) != version)
+    }
+
+    #[inline]
+    fn send(&mut self, reader: &Reader, draft: &Draft) -> Result<Committed> {
+        let Some(key) = &draft.body.client_key else {
+            return self.store(reader, draft, KeyKind::None).map(Committed::Message);
+        };
+        Ok(match self.keys.judge(reader, draft.sender_id, key, self.now)? {
+            Verdict::Used(id) => Committed::Before(id),
+            Verdict::New(kind) => {
+                let head = self.store(reader, draft, kind)?;
+                self.keys.stage(kind, draft.sender_id, key, head.id);
+                Committed::Message(head)
+            }
+        })
+    }
+
+    #[inline]
+    fn store(&mut self, reader: &Reader, draft: &Draft, key: KeyKind) -> Result<MessageHead> {
+        let sequence_id = draft.is_numbered.then(|| self.number(reader, draft)).transpose()?;
+        self.last_id = id::next(self.last_id, self.now);
+        while self.reserved_ids.contains(&self.last_id) {
+            self.last_id = id::next(self.last_id, self.now);
+        }
+        let (time, &Draft { sender_id, target, kind, marks_read, .. }) = (id::time(self.last_id), draft);
+        let delivery_date = draft.delivery_date.unwrap_or(self.now).min(self.now).min(time);
+        let id = draft.id.unwrap_or(self.last_id);
+        let head = MessageHead { id, delivery_date, sender_id, target, kind, marks_read, sequence_id };
+        if draft.id.is_some() {
+            self.records.insert(key::chosen_id(id), Some(Value::empty()));
+            self.reserved_ids.extend(draft.id.filter(|id| id::is_generable(*id) && *id > self.last_id));
+        }
+        let (position, generated_id) = (Position { time, offset: self.block.end() }, draft.id.map(|_| self.last_id));
+        self.block.push(|out| encode(&(Change::Message(Sent { head, generated_id, key }), &draft.body), out));
+        if let (Party::Group(group_id), true) = (target, marks_read) {
+            // Only a date that the client chose can lie before the last one.
+            let before = draft.delivery_date.map(|_| self.get::<GroupRead>(reader, (group_id, sender_id)));
+            let date = before.transpose()?.flatten().map_or(delivery_date, |it| it.read.date.max(delivery_date));
+            self.put(&GroupRead { group_id, user_id: sender_id, read: Read { date, end: Some(position) } });
+        }
+        Ok(head)
+    }
+
+    fn number(&mut self, reader: &Reader, draft: &Draft) -> Result<i32> {
+        let id = Sequence::id_of(draft.sender_id, draft.target);
+        let last = self.get::<Sequence>(reader, id)?.map_or(0, |sequence| sequence.last).wrapping_add(1);
+        self.put(&Sequence { id, last });
+        Ok(last)
+    }
+
+    fn revise(&mut self, Located { message: Message { head, body, changes }, position, .. }: &Located) {
+        let mark = Mark { fate: changes.fate(), is_system: head.is_system() };
+        self.records.insert(key::mark(position.offset), Some(Value::new(self.block.end(), &[])));
+        self.block
+            .push(|out| encode(&(Change::Revision { head: *head, subject: *position, mark }, body, changes), out));
+    }
+
+    fn get<R: Record>(&self, reader: &Reader, id: R::Id) -> Result<Option<R>> {
+        match self.records.get(&Key::of::<R>(id.clone())) {
+            Some(staged) => staged.as_ref().map(|value| decode(value.bytes())).transpose(),
+            None => reader.get(id),
+        }
+    }
+
+    fn put<R: Record>(&mut self, record: &R) {
+        self.set(&Key::of::<R>(record.id()), Some(&to_bytes(record)));
+    }
+
+    fn set(&mut self, key: &Key, value: Option<&[u8]>) {
+        self.records.insert(key.clone(), value.map(|bytes| Value::new(self.block.end(), bytes)));
+        self.log(&Change::Record { key, value });
+    }
+}

@@ -1,0 +1,100 @@
+//! Reads and writes that take effect as one, or conflict if anything that was read has changed meanwhile.
+
+use std::collections::BTreeSet;
+
+use super::batch::{Entries, Writes};
+use super::record::{Key, decode, to_bytes};
+use super::{Batch, Committed, Located, Record, Result, Store};
+use crate::model::{Draft, Map, MessageHead};
+
+/// [`Self::get`] sees the transaction's own writes. Scans of the store neither do that nor conflict, so a rule that
+/// rests on a list must get that list's ledger first.
+pub struct Transaction<'a> {
+    store: &'a Store,
+    seen: Map<Key, Seen>,
+    writes: Writes,
+}
+
+struct Seen {
+    version: Option<u64>,
+    bytes: Option<Vec<u8>>,
+    is_written: bool,
+}
+
+impl<'a> Transaction<'a> {
+    pub fn new(store: &'a Store) -> Self {
+        Self { store, seen: Map::default(), writes: Writes { since: store.position(), ..Writes::default() } }
+    }
+
+    pub async fn get<R: Record>(&mut self, id: R::Id) -> Result<Option<R>> {
+        self.see(Key::of::<R>(id)).await?.bytes.as_deref().map(decode).transpose()
+    }
+
+    /// Returns the record as it was before. `None` deletes.
+    pub async fn set<R: Record>(&mut self, id: R::Id, new: Option<&R>) -> Result<Option<R>> {
+        let key = Key::of::<R>(id);
+        let seen = self.see(key.clone()).await?;
+        let old: Option<R> = seen.bytes.as_deref().map(decode).transpose()?;
+        if old.as_ref() == new {
+            return Ok(old);
+        }
+        (seen.bytes, seen.is_written) = (new.map(to_bytes), true);
+        let terms = |record: Option<&R>| -> BTreeSet<_> {
+            record.iter().flat_map(|it| R::INDEXES.iter().flat_map(|index| (index.terms)(it, index.table))).collect()
+        };
+        let (before, after) = (terms(old.as_ref()), terms(new));
+        for (is_added, terms) in [(false, &before - &after), (true, &after - &before)] {
+            if !terms.is_empty() {
+                self.writes.entries.push(Entries { is_added, record: key.clone(), terms: Vec::from_iter(terms) });
+            }
+        }
+        Ok(old)
+    }
+
+    pub async fn put<R: Record>(&mut self, record: &R) -> Result {
+        self.set(record.id(), Some(record)).await.map(drop)
+    }
+
+    pub async fn delete<R: Record>(&mut self, id: R::Id) -> Result {
+        self.set::<R>(id, None).await.map(drop)
+    }
+
+    /// Stores a new state of a message that was read from the store. At most once for each.
+    pub fn revise(&mut self, message: Located) {
+        self.writes.revisions.push(message);
+    }
+
+    pub fn send(&mut self, draft: Draft) {
+        self.writes.drafts.push(draft);
+    }
+
+    /// About how many keys it has touched.
+    pub fn size(&self) -> usize {
+        self.seen.len() + self.writes.entries.len() + 4 * self.writes.revisions.len()
+    }
+
+    /// Returns the heads of the drafts. Success means that all is on disk, and that every later read sees it.
+    pub async fn commit(self) -> Result<Vec<MessageHead>> {
+        let Self { store, seen, mut writes } = self;
+        for (key, Seen { version, bytes, is_written }) in seen {
+            writes.records.extend(is_written.then(|| (key.clone(), bytes)));
+            writes.preconditions.push((key, version));
+        }
+        if writes.records.is_empty() && writes.revisions.is_empty() && writes.drafts.is_empty() {
+            return Ok(Vec::new());
+        }
+        match store.commit_all(vec![Batch::Writes(writes.into())]).await.remove(0)? {
+            Committed::Other(heads) => Ok(heads),
+            Committed::Message(_) | Committed::Before(_) => Ok(Vec::new()),
+        }
+    }
+
+    async fn see(&mut self, key: Key) -> Result<&mut Seen> {
+        let mut found = None;
+        if !self.seen.contains_key(&key) {
+            found = self.store.driver.get(vec![key.clone()], |version, bytes| Ok((version, bytes.into()))).await?.pop();
+        }
+        let (version, bytes) = found.unzip();
+        Ok(self.seen.entry(key).or_insert(Seen { version, bytes, is_written: false }))
+    }
+}
