@@ -1,87 +1,91 @@
 //! The async API.
 
-use std::io;
-use std::time::{Duration, Instant};
+use std::pin::Pin;
+use std::sync::Arc;
+use std::task::{Context, Poll};
 
-use async_net::{AsyncToSocketAddrs, TcpStream};
-use smol::{Timer, channel, future};
-use turms_proto::{CreateSessionRequest, DataKind, DeviceType, RequestKind};
+use smol::future;
+use turms_proto::{CreateSessionRequest, DeviceType, RequestKind};
 
-use crate::{Config, Content, Error, Event, Response, Result, Target, driver};
+use crate::driver::{self, Desk, Shared};
+use crate::endpoint::Endpoint;
+use crate::engine::{CallId, Engine, Now};
+use crate::{Config, Error, Event, Hint, Response, Result, State};
 
-const PROTOCOL_VERSION: i32 = 1;
-
-/// One connection to a server. Any number of threads and tasks may use it at once; dropping it hangs up.
-///
-/// A request is queued by the call itself, not when its future is first polled, so requests leave in the order of the
-/// calls however they are awaited. Dropping the future discards the answer, not the request.
+/// One user's session, over as many connections as it takes. Any number of threads and tasks may use it at once.
+/// Dropping it closes it.
 pub struct Client {
-    driver: driver::Handle,
+    pub(crate) shared: Arc<Shared>,
 }
 
 impl Client {
-    /// Connects over TCP.
-    pub async fn connect(address: impl AsyncToSocketAddrs, config: Config) -> Result<Self> {
+    /// `url` starts with `tcp://`, `tls://`, `ws://` or `wss://`. Nothing connects before a login.
+    pub fn new(url: &str, config: Config) -> Result<Self> {
         config.check()?;
-        let start = async {
-            let socket = within(config.connect_timeout, TcpStream::connect(address)).await;
-            let socket = socket.ok_or(io::ErrorKind::TimedOut)??;
-            socket.set_nodelay(true)?;
-            driver::start(socket, config)
-        };
-        Ok(Self { driver: start.await.map_err(|error| Error::Connect(error.into()))? })
+        let endpoint = Endpoint::new(url, config.trusted_roots.as_deref())?;
+        let seed = getrandom::u64().map_err(|error| Error::Connect(std::io::Error::other(error.to_string()).into()))?;
+        let started = driver::start(endpoint, Engine::new(config, seed, Now::read()));
+        Ok(Self { shared: started.map_err(|error| Error::Connect(error.into()))? })
     }
 
-    /// After a refusal the connection stays open for another try; a timeout closes it.
-    pub async fn login(&self, user_id: i64, password: Option<&str>, device_type: DeviceType) -> Result {
-        let login = CreateSessionRequest {
-            version: PROTOCOL_VERSION,
-            user_id,
-            password: password.map(Into::into),
-            device_type,
-            ..Default::default()
-        };
-        self.request(RequestKind::CreateSession(login)).await.map(drop)
+    /// Makes one attempt. After a success the client stays connected by itself. For a status or a location, pass a
+    /// `CreateSession` to [`Self::request`] instead.
+    pub fn login(&self, user_id: i64, password: Option<&str>, device_type: DeviceType) -> Call {
+        self.request(login(user_id, password, device_type))
     }
 
-    /// Resolves to the message's id, or to `None` if the server does not store messages.
-    pub fn send_message(&self, target: Target, content: Content) -> impl Future<Output = Result<Option<i64>>> + use<> {
-        let response = self.request(RequestKind::CreateMessage(content.into_request(target)));
-        async move {
-            match response.await?.data {
-                Some(DataKind::Long(id)) => Ok(Some(id)),
-                None => Ok(None),
-                Some(_) => Err(Error::Protocol("the answer to a send is not an id".into())),
+    /// Carries on from what [`Self::save`] returned, also without a network. The password is used only if the server
+    /// gives no resume tokens, or when the token has expired.
+    pub fn resume(&self, saved: &[u8], password: Option<&str>) -> Result {
+        self.shared.update(|desk| desk.engine.resume(Now::read(), saved, password))
+    }
+
+    /// The resume token, the cursor, the outbox and the messages not yet taken. Keep it as secret as a password.
+    pub fn save(&self) -> Result<Vec<u8>> {
+        self.shared.lock().engine.save(Now::read())
+    }
+
+    /// Queues any request. A send goes through the outbox, which keeps the order of the calls.
+    pub fn request(&self, kind: RequestKind) -> Call {
+        Call { shared: self.shared.clone(), id: self.submit(kind) }
+    }
+
+    pub(crate) fn submit(&self, kind: RequestKind) -> Result<CallId> {
+        let now = Now::read();
+        self.shared.update(|desk| {
+            if desk.finished.len() * size_of::<Response>() >= desk.engine.config.max_queued_bytes {
+                return Err(Error::Busy);
             }
-        }
+            desk.engine.submit(now, kind)
+        })
     }
 
-    /// Sends any request. A code outside 1000 to 1099 is [`Error::Refused`].
-    pub fn request(&self, kind: RequestKind) -> impl Future<Output = Result<Response>> + use<> {
-        let (reply, answer) = channel::bounded(1);
-        let queued = self.driver.update(|connection| connection.handle_request(Instant::now(), kind, reply));
-        async move {
-            queued?;
-            answer.recv().await.unwrap_or(Err(Error::Closed))
-        }
+    /// Ends the session and revokes its token, if the server can be reached. Unfinished calls fail.
+    pub fn logout(&self) -> Call {
+        self.request(RequestKind::DeleteSession(Default::default()))
     }
 
-    /// Waits for the next event; `None` after [`Event::Closed`]. Dropping the future loses no event.
-    ///
-    /// Keep calling it: once [`Config::max_event_bytes`] are waiting the client stops reading, and a request whose
-    /// time runs out meanwhile fails with [`Error::EventsNotTaken`].
+    /// `None` after the event for [`State::Closed`]. Dropping the future loses no event.
     pub async fn next_event(&self) -> Option<Event> {
-        self.driver.next_event().await
+        future::poll_fn(|context| self.shared.poll_for(Some(context), |desk| desk.engine.poll_event())).await
     }
 
-    /// Ends the session and the connection, and waits for the server to confirm. Unanswered requests fail.
-    pub async fn logout(&self) -> Result {
-        self.request(RequestKind::DeleteSession(Default::default())).await.map(drop)
+    pub fn state(&self) -> State {
+        self.shared.lock().engine.state()
     }
 
-    /// Hangs up at once. Unanswered requests fail with [`Error::Closed`]; queued events can still be taken.
+    pub fn hint(&self, hint: Hint) {
+        self.shared.update(|desk| desk.engine.handle_hint(Now::read(), hint));
+    }
+
+    /// Hangs up for good, without logging out. Unfinished calls fail; queued events can still be taken.
     pub fn close(&self) {
-        self.driver.update(|connection| connection.close(Error::Closed));
+        self.shared.update(|desk| desk.engine.close());
+    }
+
+    /// Waits until a closed client's listener has run for the last time.
+    pub(crate) async fn finish(&self) {
+        self.shared.running.recv().await.unwrap_or_default();
     }
 }
 
@@ -91,11 +95,76 @@ impl Drop for Client {
     }
 }
 
-/// `None` if `work` takes longer than `limit`. It is polled at least once.
-pub(crate) async fn within<T>(limit: Duration, work: impl Future<Output = T>) -> Option<T> {
-    let give_up = async {
-        Timer::after(limit).await;
-        None
-    };
-    future::or(async { Some(work.await) }, give_up).await
+pub(crate) fn login(user_id: i64, password: Option<&str>, device_type: DeviceType) -> RequestKind {
+    let password = password.map(Into::into);
+    RequestKind::CreateSession(CreateSessionRequest { user_id, password, device_type, ..Default::default() })
+}
+
+impl Shared {
+    /// `None` once the client is closed and `take` finds nothing.
+    pub(crate) fn poll_for<T>(
+        &self,
+        context: Option<&Context<'_>>,
+        take: impl FnOnce(&mut Desk) -> Option<T>,
+    ) -> Poll<Option<T>> {
+        let mut desk = self.lock();
+        let (limits, taken) = (desk.engine.output.limits_reached(), take(&mut desk));
+        if taken.is_none() && desk.engine.state() != State::Closed {
+            let waker = context.map(Context::waker).filter(|it| !desk.watchers.iter().any(|known| known.will_wake(it)));
+            desk.watchers.extend(waker.cloned());
+            return Poll::Pending;
+        }
+        if limits != desk.engine.output.limits_reached() {
+            drop(desk);
+            self.update(|_| ());
+        }
+        Poll::Ready(taken)
+    }
+
+    /// `None` if there is no such call, or its outcome has been taken.
+    pub(crate) fn poll_call(&self, context: Option<&Context<'_>>, call: CallId) -> Poll<Option<Result<Response>>> {
+        let mut desk = self.lock();
+        let outcome = desk.finished.remove(&call);
+        if outcome.is_none() && desk.engine.is_pending(call) {
+            desk.callers.extend(context.map(|context| (call, Some(context.waker().clone()))));
+            return Poll::Pending;
+        }
+        Poll::Ready(outcome)
+    }
+}
+
+/// A request that is already queued. A code outside 1000 to 1099 is [`Error::Refused`]. Dropping it discards the
+/// outcome, not the request.
+#[must_use = "it tells whether the request has failed"]
+pub struct Call {
+    shared: Arc<Shared>,
+    /// An error is the outcome.
+    id: Result<CallId>,
+}
+
+impl Call {
+    /// Finishes it with [`Error::Cancelled`]. It is too late for a send that may have left, which takes its course.
+    pub fn cancel(&self) {
+        self.id.iter().for_each(|call| self.shared.update(|desk| desk.engine.cancel(*call)));
+    }
+}
+
+impl Future for Call {
+    type Output = Result<Response>;
+
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
+        let outcome = std::task::ready!(self.shared.poll_call(Some(context), self.id.clone()?));
+        self.id = Err(Error::Closed);
+        Poll::Ready(outcome.unwrap_or(Err(Error::Closed)))
+    }
+}
+
+impl Drop for Call {
+    fn drop(&mut self) {
+        let Ok(call) = self.id else { return };
+        let mut desk = self.shared.lock();
+        if desk.finished.remove(&call).is_none() {
+            desk.callers.insert(call, None);
+        }
+    }
 }

@@ -1,135 +1,187 @@
-//! Joins each [`Connection`] to a socket and a timer, on the one thread that all clients share.
+//! Joins each [`Engine`] to a socket, a timer and the app, on the one thread that all clients share.
 
-use std::pin::Pin;
+use std::cell::Cell;
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::{Context, Poll, Waker};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 use std::{io, thread};
 
-use async_net::TcpStream;
-use smol::channel::{self, Receiver, Sender};
+use foldhash::HashMap;
+use smol::channel::{self, Receiver};
 use smol::prelude::*;
 use smol::{Executor, Timer, future};
 
-use crate::connection::Connection;
-use crate::{Config, Error, Event, Response, Result};
+use crate::endpoint::Endpoint;
+use crate::engine::{CallId, Engine, Now};
+use crate::link::Link;
+use crate::{Error, Response, Result, State};
 
-const READ_BYTES: usize = 16 << 10;
+/// A timer that would fire less than this too early is left alone, so that a busy client seldom sets it.
+const TIMER_SLACK: Duration = Duration::from_secs(1);
 
-pub(crate) type Reply = Sender<Result<Response>>;
-
-/// The app's end of a running connection.
-pub(crate) struct Handle {
-    state: Arc<Mutex<State>>,
-    /// Rung while there are events. Closed when the driver has finished.
-    doorbell: Receiver<()>,
+thread_local! {
+    pub(crate) static IS_DRIVER_THREAD: Cell<bool> = const { Cell::new(false) };
 }
 
-struct State {
-    connection: Connection<Reply>,
-    driver: Waker,
+/// Runs on the driver's thread, with no lock held, when there is something new to take.
+pub(crate) type Listener = Arc<dyn Fn() + Send + Sync>;
+
+/// What the app's threads and the driver share.
+pub(crate) struct Shared {
+    desk: Mutex<Desk>,
+    /// It closes when the driver has ended.
+    pub running: Receiver<()>,
 }
 
-struct Driver {
-    state: Arc<Mutex<State>>,
-    doorbell: Sender<()>,
-    socket: TcpStream,
-    timer: Timer,
+pub(crate) struct Desk {
+    pub engine: Engine,
+    /// Outcomes that nobody has taken yet.
+    pub finished: BTreeMap<CallId, Result<Response>>,
+    /// Who waits for a call. `None` says that its outcome is not wanted.
+    pub callers: HashMap<CallId, Option<Waker>>,
+    /// Those who wait for whatever comes.
+    pub watchers: Vec<Waker>,
+    pub listener: Option<Listener>,
+    pub has_news: bool,
+    /// Taken when it is woken.
+    driver: Option<Waker>,
 }
 
-pub(crate) fn start(socket: TcpStream, config: Config) -> io::Result<Handle> {
-    let connection = Connection::new(config, Instant::now());
-    let state = Arc::new(Mutex::new(State { connection, driver: Waker::noop().clone() }));
-    let (ring, doorbell) = channel::bounded(1);
-    let mut driver = Driver { state: state.clone(), doorbell: ring, socket, timer: Timer::never() };
-    executor()?.spawn(future::poll_fn(move |context| driver.poll(context))).detach();
-    Ok(Handle { state, doorbell })
+impl Shared {
+    pub fn lock(&self) -> MutexGuard<'_, Desk> {
+        self.desk.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Makes a change for the app, and has the driver act on it.
+    pub fn update<T>(&self, change: impl FnOnce(&mut Desk) -> T) -> T {
+        let mut desk = self.lock();
+        let (result, mut wakers, driver) = (change(&mut desk), desk.settle(), desk.driver.take());
+        drop(desk);
+        wakers.drain(..).chain(driver).for_each(Waker::wake);
+        result
+    }
+}
+
+impl Desk {
+    /// Takes the engine's outcomes, and returns whom to wake once the lock is released.
+    fn settle(&mut self) -> Vec<Waker> {
+        let (mut wakers, mut has_news) = (Vec::new(), std::mem::take(&mut self.engine.output.has_new_event));
+        for (call, outcome) in std::mem::take(&mut self.engine.output.outcomes) {
+            match self.callers.remove(&call) {
+                Some(None) => continue,
+                caller => wakers.extend(caller.flatten()),
+            }
+            self.finished.insert(call, outcome);
+            has_news = true;
+        }
+        if has_news {
+            self.has_news = true;
+            wakers.append(&mut self.watchers);
+        }
+        wakers
+    }
+}
+
+/// The driver ends after the client is closed and its listener has heard of that.
+pub(crate) fn start(endpoint: Endpoint, engine: Engine) -> io::Result<Arc<Shared>> {
+    let (finished, callers, watchers, listener, has_news, driver) = Default::default();
+    let desk = Mutex::new(Desk { engine, finished, callers, watchers, listener, has_news, driver });
+    let (alive, running) = channel::bounded(1);
+    let shared = Arc::new(Shared { desk, running });
+    let (endpoint, timer) = (Arc::new(endpoint), Timer::never());
+    let mut driver = Driver { shared: shared.clone(), endpoint, attempt: None, line: Line::Down, timer, alarm: None };
+    executor()?.spawn(async move { (future::poll_fn(|context| driver.poll(context)).await, drop(alive)) }).detach();
+    Ok(shared)
 }
 
 fn executor() -> io::Result<&'static Executor<'static>> {
     static EXECUTOR: Executor = Executor::new();
     static STARTED: Mutex<bool> = Mutex::new(false);
-    let mut started = lock(&STARTED);
+    let mut started = STARTED.lock().unwrap_or_else(PoisonError::into_inner);
     if !*started {
-        thread::Builder::new()
-            .name("turms-client".into())
-            .spawn(|| smol::block_on(EXECUTOR.run(future::pending::<()>())))?;
+        thread::Builder::new().name("turms-client".into()).spawn(|| {
+            IS_DRIVER_THREAD.set(true);
+            smol::block_on(EXECUTOR.run(future::pending::<()>()));
+        })?;
         *started = true;
     }
     Ok(&EXECUTOR)
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+struct Driver {
+    shared: Arc<Shared>,
+    endpoint: Arc<Endpoint>,
+    /// The engine's number for `line`.
+    attempt: Option<u64>,
+    line: Line,
+    timer: Timer,
+    /// What `timer` is set to.
+    alarm: Option<Instant>,
 }
 
-impl Handle {
-    /// Changes the connection, and has the driver act on the change.
-    pub fn update<R>(&self, change: impl FnOnce(&mut Connection<Reply>) -> R) -> R {
-        let mut state = lock(&self.state);
-        state.driver.wake_by_ref();
-        change(&mut state.connection)
-    }
-
-    pub async fn next_event(&self) -> Option<Event> {
-        loop {
-            let (event, closed) = self.update(|connection| (connection.poll_event(), connection.is_closed()));
-            if event.is_some() || closed {
-                return event;
-            }
-            if self.doorbell.recv().await.is_err() {
-                return self.update(Connection::poll_event);
-            }
-        }
-    }
+enum Line {
+    Down,
+    Opening(future::Boxed<io::Result<Link>>),
+    Up(Link),
 }
 
 impl Driver {
-    /// One read and one write a turn, so that a busy connection cannot starve the others.
+    /// One read a turn, so that a busy connection cannot starve the others. No system call holds the lock.
     fn poll(&mut self, context: &mut Context<'_>) -> Poll<()> {
-        let mut state = lock(&self.state);
-        state.driver.clone_from(context.waker());
-        let connection = &mut state.connection;
-
-        let read = poll_read(&mut self.socket, connection, context);
-        connection.handle_timeout(Instant::now());
-        let written = poll_write(&mut self.socket, connection, context);
-
-        // Neither send can matter if it fails: the app has dropped the request, or the bell is ringing already.
-        while let Some((reply, answer)) = connection.poll_answer() {
-            let _ = reply.try_send(answer);
+        let (wants_input, mut payloads) = (self.shared.lock().engine.wants_input(), Vec::new());
+        let input = match &mut self.line {
+            Line::Opening(opening) => opening.poll(context).map(|opened| {
+                self.line = Line::Down;
+                opened.map(|link| self.line = Line::Up(link)).map_err(|error| Error::Connect(error.into()))
+            }),
+            Line::Up(link) if wants_input => link.poll_receive(context, &mut payloads),
+            _ => Poll::Pending,
+        };
+        let (mut desk, now, mut has_more) = (self.shared.lock(), Now::read(), input.is_ready());
+        let engine = &mut desk.engine;
+        if let (Poll::Ready(input), Some(attempt)) = (input, self.attempt) {
+            engine.handle_input(now, attempt, &payloads, input);
         }
-        if connection.has_event() {
-            let _ = self.doorbell.try_send(());
+        engine.handle_timeout(now);
+        if engine.attempt() != self.attempt {
+            let (endpoint, limit) = (self.endpoint.clone(), engine.config.max_frame_bytes);
+            (self.attempt, has_more) = (engine.attempt(), true);
+            let open = |_| Line::Opening(async move { Link::open(&endpoint, limit).await }.boxed());
+            self.line = self.attempt.map_or(Line::Down, open);
         }
+        let mut is_backed_up = false;
+        if let Line::Up(link) = &mut self.line {
+            while let Some(payload) = link.has_room().then(|| engine.poll_transmit(now)).flatten() {
+                link.send(&payload);
+            }
+            is_backed_up = !link.has_room();
+        }
+        has_more |= engine.wants_input() != wants_input;
+        let (deadline, is_closed) = (engine.poll_timeout(!is_backed_up), engine.state() == State::Closed);
+        let wakers = desk.settle();
+        let listener = std::mem::take(&mut desk.has_news).then(|| desk.listener.clone()).flatten();
+        desk.driver = Some(context.waker().clone());
+        drop(desk);
 
-        let Some(deadline) = connection.poll_timeout() else { return Poll::Ready(()) };
-        self.timer.set_at(deadline);
-        if read.is_ready() || written.is_ready() || self.timer.poll(context).is_ready() {
+        if let Line::Up(link) = &mut self.line {
+            link.flush(context);
+            has_more |= is_backed_up && link.has_room();
+        }
+        wakers.into_iter().for_each(Waker::wake);
+        listener.into_iter().for_each(|listener| listener());
+        if self.poll_timer(context, deadline).is_ready() || has_more {
             context.waker().wake_by_ref();
         }
-        Poll::Pending
+        if is_closed { Poll::Ready(()) } else { Poll::Pending }
     }
-}
 
-fn poll_read(socket: &mut TcpStream, connection: &mut Connection<Reply>, context: &mut Context<'_>) -> Poll<()> {
-    if !connection.wants_input() {
-        return Poll::Pending;
+    fn poll_timer(&mut self, context: &mut Context<'_>, deadline: Option<Instant>) -> Poll<()> {
+        match (deadline, self.alarm) {
+            (Some(deadline), Some(alarm)) if (alarm..alarm + TIMER_SLACK).contains(&deadline) => {}
+            (Some(deadline), _) => (self.alarm, ()) = (Some(deadline), self.timer.set_at(deadline)),
+            (None, _) => (self.alarm, self.timer) = (None, Timer::never()),
+        }
+        self.timer.poll(context).map(|_| self.alarm = None)
     }
-    let mut buffer = [0; READ_BYTES];
-    Pin::new(socket).poll_read(context, &mut buffer).map(|read| match read {
-        Ok(0) => connection.handle_end_of_input(),
-        Ok(length) => connection.handle_input(&buffer[..length]),
-        Err(error) => connection.close(Error::ConnectionLost(error.into())),
-    })
-}
-
-fn poll_write(socket: &mut TcpStream, connection: &mut Connection<Reply>, context: &mut Context<'_>) -> Poll<()> {
-    let length = connection.poll_output().len();
-    if length == 0 {
-        return Poll::Pending;
-    }
-    // A failure is left for reading to report, after the messages and the close status that came before it.
-    let written = Pin::new(socket).poll_write(context, connection.poll_output());
-    written.map(|written| connection.handle_written(written.unwrap_or(length)))
 }

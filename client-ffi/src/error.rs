@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use turms_proto::{ByteString, CloseStatus, Code};
 
-pub type Result<T = ()> = std::result::Result<T, Error>;
+pub type Result<T = (), E = Error> = std::result::Result<T, E>;
 
 /// Why a call failed or a connection ended.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -15,6 +15,8 @@ pub enum Error {
     InvalidArgument(&'static str),
     #[error("the client is not logged in")]
     NotLoggedIn,
+    #[error("the client is already logged in, or logging in")]
+    AlreadyLoggedIn,
     #[error("a request of {length} bytes is over the limit of {limit}")]
     RequestTooLarge { length: usize, limit: usize },
     /// The request was not sent.
@@ -23,6 +25,12 @@ pub enum Error {
     /// A timeout while reading was paused. The server may have carried the request out.
     #[error("the answer is stuck behind events that the app has not taken")]
     EventsNotTaken,
+    /// The server may have carried the request out, unless it was a send.
+    #[error("the call was cancelled")]
+    Cancelled,
+    /// The server lacks sync, or the send is about a day old.
+    #[error("the message may or may not have arrived, and cannot safely be sent again")]
+    Unconfirmed,
     #[error("the app closed the client")]
     Closed,
     #[error("cannot connect: {0}")]
@@ -56,11 +64,13 @@ impl Error {
         match self {
             Self::InvalidArgument(_)
             | Self::NotLoggedIn
+            | Self::AlreadyLoggedIn
+            | Self::Cancelled
             | Self::RequestTooLarge { .. }
             | Self::Busy
             | Self::EventsNotTaken
             | Self::Closed => Fault::Caller,
-            Self::Connect(_) | Self::ConnectionLost(_) | Self::Timeout => Fault::Network,
+            Self::Connect(_) | Self::ConnectionLost(_) | Self::Timeout | Self::Unconfirmed => Fault::Network,
             Self::Protocol(_) => Fault::Server,
             Self::Refused { code, .. } if code.is_server_error() => Fault::Server,
             Self::Refused { .. } => Fault::Caller,
@@ -71,6 +81,10 @@ impl Error {
             },
         }
     }
+}
+
+pub(crate) fn breach(what: impl ToString) -> Error {
+    Error::Protocol(what.to_string())
 }
 
 fn suffix(reason: &Option<ByteString>) -> String {

@@ -1,7 +1,6 @@
-//! Messages and events as an app sees them.
+//! What the client tells the app, and the app the client.
 
-use bytes::Bytes;
-use turms_proto::{ByteString, CreateMessageRequest};
+use turms_proto::{Code, DataKind, Message, TurmsNotification};
 
 use crate::{Error, Result};
 
@@ -9,66 +8,57 @@ use crate::{Error, Result};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Event {
+    /// From another user, another of this user's devices, or the server: once, and in its sender's order. With
+    /// `is_changed` it has been edited, recalled or reacted to, and is to be added or to replace the one with its id.
     Message(Message),
-    /// The connection is over, for this reason. Always the last event.
-    Closed(Error),
+    /// Any other relayed request, such as typing or a friend request. These are not caught up on.
+    Notification(Box<TurmsNotification>),
+    /// With the cause, if a connection or the session has ended. [`State::Closed`] is the last event.
+    State(State, Option<Error>),
+    /// The server cannot say what was missed. Load the conversations and their histories afresh.
+    Reset,
+    /// The outcome of a send from a saved outbox. After a success the message has its id.
+    Resent(Message, Result),
 }
 
-/// Where a message goes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Target {
-    User(i64),
-    Group(i64),
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum State {
+    /// Nothing happens until a login.
+    LoggedOut,
+    Connecting,
+    /// Logged in, and fetching what was missed.
+    CatchingUp,
+    Online,
+    /// It will connect again by itself. Calls are queued.
+    Offline,
+    Closed,
 }
 
-/// What a message says.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Content {
-    pub text: Option<ByteString>,
-    /// Binary attachments, whose meaning is the app's own.
-    pub records: Vec<Bytes>,
+/// What the app knows of the device.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hint {
+    /// The network is back, or is another. The client connects at once, or tests the connection that it has.
+    NetworkChanged,
+    /// The client reconnects less eagerly.
+    Background,
+    /// Ends that, and acts like [`Self::NetworkChanged`].
+    Foreground,
 }
 
-/// A message from another user, from this user's other device, or from the server.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// A successful answer to a request.
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Message {
-    /// `None` if the server does not store messages.
-    pub id: Option<i64>,
-    /// 0 if the server made the message in nobody's name.
-    pub sender_id: i64,
-    pub target: Target,
-    /// Unix milliseconds.
-    pub delivery_date: i64,
-    /// Made by the server: a recall notice or an admin's message.
-    pub is_system: bool,
-    pub content: Content,
+pub struct Response {
+    /// 1000 to 1099.
+    pub code: Code,
+    pub data: Option<DataKind>,
 }
 
-impl Content {
-    pub fn text(text: impl Into<ByteString>) -> Self {
-        Self { text: Some(text.into()), records: Vec::new() }
-    }
+impl Response {
+    pub(crate) const OK: Self = Self { code: Code::OK, data: None };
 
-    pub(crate) fn into_request(self, target: Target) -> CreateMessageRequest {
-        let (recipient_id, group_id) = match target {
-            Target::User(id) => (Some(id), None),
-            Target::Group(id) => (None, Some(id)),
-        };
-        CreateMessageRequest { recipient_id, group_id, text: self.text, records: self.records, ..Default::default() }
-    }
-}
-
-impl Message {
-    pub(crate) fn from_relay(relayed: CreateMessageRequest, sender_id: i64, relayed_at: i64) -> Result<Self> {
-        let target = relayed.group_id.map(Target::Group).or(relayed.recipient_id.map(Target::User));
-        Ok(Self {
-            id: relayed.message_id,
-            sender_id,
-            target: target.ok_or_else(|| Error::Protocol("a message has no target".into()))?,
-            delivery_date: relayed.delivery_date.unwrap_or(relayed_at),
-            is_system: relayed.is_system_message.unwrap_or(false),
-            content: Content { text: relayed.text, records: relayed.records },
-        })
+    /// Of what the request has created, such as a message.
+    pub fn id(&self) -> Option<i64> {
+        if let Some(DataKind::Long(id)) = self.data { Some(id) } else { None }
     }
 }

@@ -1,30 +1,36 @@
-//! A Turms client: an async Rust API that runs under any executor, and a C ABI (`include/turms_client.h`) over it.
+//! A Turms client that survives a phone's network: an async Rust API that runs under any executor, and a C ABI
+//! (`include/turms_client.h`) over it. `docs/client.md` says what it promises.
 //!
 //! ```no_run
 //! use turms_client::proto::DeviceType;
-//! use turms_client::{Client, Config, Content, Event, Target};
+//! use turms_client::{Client, Config, Event, Target};
 //!
 //! # smol::block_on(async {
-//! let client = Client::connect(("127.0.0.1", 11510), Config::default()).await?;
+//! let client = Client::new("tcp://127.0.0.1:11510", Config::default())?;
 //! client.login(1, Some("secret"), DeviceType::DESKTOP).await?;
-//! client.send_message(Target::User(2), Content::text("hello")).await?;
-//! while let Some(Event::Message(message)) = client.next_event().await {
-//!     println!("{} says {:?}", message.sender_id, message.content.text);
+//! client.request(Target::User(2).message("hello")).await?;
+//! while let Some(event) = client.next_event().await {
+//!     if let Event::Message(message) = event {
+//!         println!("{:?} says {:?}", message.sender_id, message.text);
+//!     }
 //! }
 //! # Ok::<(), turms_client::Error>(()) });
 //! ```
 
 mod client;
 mod config;
-mod connection;
 mod driver;
+mod endpoint;
+mod engine;
 mod error;
 mod event;
 mod ffi;
+mod link;
+mod target;
 
-pub use client::Client;
+pub use client::{Call, Client};
 pub use config::Config;
-pub use connection::Response;
 pub use error::{Error, Fault, Result};
-pub use event::{Content, Event, Message, Target};
+pub use event::{Event, Hint, Response, State};
+pub use target::Target;
 pub use turms_proto as proto;

@@ -56,15 +56,29 @@ pub fn with_service(data_dir: &Path, work: impl AsyncFnOnce(&Service)) {
 pub struct TestServer {
     server: Server,
     admin: AdminClient,
-    _data_dir: TempDir,
+    data_dir: TempDir,
+    settings: Vec<String>,
 }
 
 impl TestServer {
     /// Each setting is `turms.path=value`.
     pub fn start(settings: &[&str]) -> Self {
-        let data_dir = TempDir::new().unwrap();
-        let server = Server::start(load(data_dir.path(), settings), |_| ()).unwrap();
-        Self { admin: AdminClient(server.addresses.admin.unwrap()), server, _data_dir: data_dir }
+        Self::start_in(TempDir::new().unwrap(), settings.iter().map(ToString::to_string).collect())
+    }
+
+    fn start_in(data_dir: TempDir, settings: Vec<String>) -> Self {
+        let given = Vec::from_iter(settings.iter().map(String::as_str));
+        let server = Server::start(load(data_dir.path(), &given), |_| ()).unwrap();
+        Self { admin: AdminClient(server.addresses.admin.unwrap()), server, data_dir, settings }
+    }
+
+    /// Stops it, and starts it again with the same data and the same ports for clients.
+    pub fn restart(self) -> Self {
+        let ports = [("tcp", self.tcp().port()), ("websocket", self.websocket().port())];
+        let Self { server, data_dir, mut settings, .. } = self;
+        drop(server);
+        settings.extend(ports.map(|(name, port)| format!("turms.gateway.{name}.port={port}")));
+        Self::start_in(data_dir, settings)
     }
 
     pub fn tcp(&self) -> SocketAddr {

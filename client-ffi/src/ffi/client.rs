@@ -1,171 +1,175 @@
-//! `turms_client_*`: blocking calls over [`Client`].
+//! A client's life.
 
 use std::mem::MaybeUninit;
-use std::time::Duration;
 
-use bytes::Bytes;
 use libc::{c_char, size_t};
-use smol::future::block_on;
-use turms_proto::DeviceType;
 
 use super::config::turms_config;
-use super::event::turms_event;
 use super::pointer::{array, cleared, required, string, turms_bytes};
-use super::result::{Failure, guard, turms_result};
-use crate::client::within;
-use crate::{Client, Content, Error, Target};
+use super::receive::ensure_may_wait;
+use super::result::{guard, turms_result};
+use crate::{Client, Error, Hint, State};
 
-/// One connection to a server.
-pub struct turms_client(Client);
+/// One user's session, over as many connections as it takes.
+pub struct turms_client(pub(super) Client);
 
-/// One of `TURMS_DEVICE_*`. A user has at most one session of each.
-pub type turms_device = i32;
+/// One of `TURMS_STATE_*`.
+pub type turms_state = i32;
 
-pub const TURMS_DEVICE_DESKTOP: turms_device = 0;
-pub const TURMS_DEVICE_BROWSER: turms_device = 1;
-pub const TURMS_DEVICE_IOS: turms_device = 2;
-pub const TURMS_DEVICE_ANDROID: turms_device = 3;
-pub const TURMS_DEVICE_OTHERS: turms_device = 4;
-pub const TURMS_DEVICE_UNKNOWN: turms_device = 5;
+/// Nothing happens until a login. The client also comes here when another device takes its place.
+pub const TURMS_STATE_LOGGED_OUT: turms_state = 0;
+pub const TURMS_STATE_CONNECTING: turms_state = 1;
+/// Logged in, and fetching what was missed.
+pub const TURMS_STATE_CATCHING_UP: turms_state = 2;
+pub const TURMS_STATE_ONLINE: turms_state = 3;
+/// It will connect again by itself. Calls are queued.
+pub const TURMS_STATE_OFFLINE: turms_state = 4;
+pub const TURMS_STATE_CLOSED: turms_state = 5;
 
-fn device_type(device: turms_device) -> Result<DeviceType, Error> {
-    match device {
-        TURMS_DEVICE_DESKTOP => Ok(DeviceType::DESKTOP),
-        TURMS_DEVICE_BROWSER => Ok(DeviceType::BROWSER),
-        TURMS_DEVICE_IOS => Ok(DeviceType::IOS),
-        TURMS_DEVICE_ANDROID => Ok(DeviceType::ANDROID),
-        TURMS_DEVICE_OTHERS => Ok(DeviceType::OTHERS),
-        TURMS_DEVICE_UNKNOWN => Ok(DeviceType::UNKNOWN),
-        _ => Err(Error::InvalidArgument("no such device")),
+pub(super) fn state_of(state: State) -> turms_state {
+    match state {
+        State::LoggedOut => TURMS_STATE_LOGGED_OUT,
+        State::Connecting => TURMS_STATE_CONNECTING,
+        State::CatchingUp => TURMS_STATE_CATCHING_UP,
+        State::Online => TURMS_STATE_ONLINE,
+        State::Offline => TURMS_STATE_OFFLINE,
+        State::Closed => TURMS_STATE_CLOSED,
     }
 }
 
-/// Connects over TCP to `host`, a name or an IP address. A NULL `config` means the defaults.
+/// One of `TURMS_HINT_*`.
+pub type turms_hint = i32;
+
+/// The network is back, or is another. The client connects at once, or tests the connection that it has.
+pub const TURMS_HINT_NETWORK_CHANGED: turms_hint = 0;
+/// The client reconnects less eagerly.
+pub const TURMS_HINT_BACKGROUND: turms_hint = 1;
+/// Ends that, and acts like `TURMS_HINT_NETWORK_CHANGED`.
+pub const TURMS_HINT_FOREGROUND: turms_hint = 2;
+
+/// Makes a client for `url`: `tcp://host:port`, `tls://host:port`, `ws://host:port/path` or `wss://host:port/path`.
+/// Nothing connects before a login. A NULL `config` means the defaults.
 ///
-/// Ownership: borrows `host` and `config`. `*client_out` is the caller's; release it with `turms_client_free`.
-/// Threads: any. Blocks for at most the connect timeout.
+/// Ownership: borrows `url` and `config`. `*client_out` is the caller's; release it with `turms_client_free`.
+/// Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn turms_client_new(
-    host: *const c_char,
-    port: u16,
+    url: *const c_char,
     config: Option<&turms_config>,
     client_out: Option<&mut MaybeUninit<Option<Box<turms_client>>>>,
 ) -> turms_result {
     guard(|| {
-        let client_out = required(client_out.map(cleared), "client_out")?;
-        // SAFETY: the header asks for NUL-terminated strings that last for the call.
-        let host = required(unsafe { string(host, "host") }?, "host")?;
-        let config = config.map(|config| config.0.clone()).unwrap_or_default();
-        *client_out = Some(Box::new(turms_client(block_on(Client::connect((host, port), config))?)));
+        let out = cleared(required(client_out, "client_out")?);
+        // SAFETY: the header asks for a string.
+        let url = required(unsafe { string(url, "url") }?, "url")?;
+        *out = Some(Box::new(turms_client(Client::new(url, config.map(|it| it.0.clone()).unwrap_or_default())?)));
         Ok(())
     })
 }
 
-/// Logs in. `password` may be NULL. After a refusal the connection stays open for another try; a timeout closes it.
+/// What to keep so that the app's next run misses and repeats nothing: the resume token, the cursor, the outbox and
+/// the messages not yet taken. Store it together with what the app has made of its events, and as secretly as a
+/// password. A send is in it until its completion.
+///
+/// Ownership: borrows `client`. `*saved_out` is the caller's; release it with `turms_saved_free`.
+/// Threads: any.
+#[unsafe(no_mangle)]
+pub extern "C" fn turms_client_save(
+    client: Option<&turms_client>,
+    saved_out: Option<&mut MaybeUninit<turms_bytes>>,
+) -> turms_result {
+    guard(|| {
+        let out = cleared(required(saved_out, "saved_out")?);
+        let saved = Box::into_raw(required(client, "client")?.0.save()?.into_boxed_slice());
+        *out = turms_bytes { data: saved.cast(), length: saved.len() };
+        Ok(())
+    })
+}
+
+/// Releases what `turms_client_save` gave, and empties `*saved`.
+///
+/// Ownership: takes the bytes. `saved` may be NULL.
+/// Threads: any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn turms_saved_free(saved: Option<&mut turms_bytes>) {
+    if let Some(turms_bytes { data, length }) = saved.map(std::mem::take).filter(|it| !it.data.is_null()) {
+        // SAFETY: it is the box that `turms_client_save` made.
+        drop(unsafe { Box::from_raw(std::ptr::slice_from_raw_parts_mut(data.cast_mut(), length)) });
+    }
+}
+
+/// Carries on from a saved state in place of a login, also without a network. It has no completion: watch the state.
+/// `password` may be NULL. It is used only if the server gives no resume tokens, or when the token has expired.
 ///
 /// Ownership: borrows its arguments.
-/// Threads: any. Blocks for at most the request timeout.
+/// Threads: any.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn turms_client_login(
+pub unsafe extern "C" fn turms_client_resume(
     client: Option<&turms_client>,
-    user_id: i64,
+    saved: *const u8,
+    saved_length: size_t,
     password: *const c_char,
-    device: turms_device,
 ) -> turms_result {
     guard(|| {
-        let client = &required(client, "client")?.0;
-        // SAFETY: the header asks for NUL-terminated strings that last for the call.
-        let password = unsafe { string(password, "password") }?;
-        Ok(block_on(client.login(user_id, password, device_type(device)?))?)
+        // SAFETY: the header asks for an array and a string.
+        let (saved, password) = unsafe { (array(saved, saved_length, "saved")?, string(password, "password")?) };
+        Ok(required(client, "client")?.0.resume(saved, password)?)
     })
 }
 
-/// Sends a message to the group or the user `target_id`, and waits for the server to accept it.
+/// The present state. It is `TURMS_STATE_CLOSED` for NULL.
 ///
-/// `text` may be NULL, and so may `records` if `record_count` is 0. `*message_id_out`, unless that pointer is NULL,
-/// gets the message's id, or 0 if the server does not store messages.
-///
-/// Ownership: borrows its arguments.
-/// Threads: any. Blocks for at most the request timeout.
+/// Ownership: borrows `client`.
+/// Threads: any.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn turms_client_send_message(
-    client: Option<&turms_client>,
-    is_group: bool,
-    target_id: i64,
-    text: *const c_char,
-    records: *const turms_bytes,
-    record_count: size_t,
-    message_id_out: Option<&mut MaybeUninit<i64>>,
-) -> turms_result {
+pub extern "C" fn turms_client_state(client: Option<&turms_client>) -> turms_state {
+    client.map_or(TURMS_STATE_CLOSED, |client| state_of(client.0.state()))
+}
+
+/// Tells the client what the app knows of the device.
+///
+/// Ownership: borrows `client`.
+/// Threads: any.
+#[unsafe(no_mangle)]
+pub extern "C" fn turms_client_hint(client: Option<&turms_client>, hint: turms_hint) -> turms_result {
     guard(|| {
-        let message_id_out = message_id_out.map(cleared);
-        let client = &required(client, "client")?.0;
-        // SAFETY: the header asks for NUL-terminated strings that last for the call.
-        let text = unsafe { string(text, "text") }?.map(Into::into);
-        // SAFETY: the header asks for arrays of the stated length that last for the call.
-        let records = unsafe { array(records, record_count, "records") }?.iter().map(|record| {
-            // SAFETY: as for `records`.
-            unsafe { array(record.data, record.length, "a record's data") }.map(Bytes::copy_from_slice)
+        required(client, "client")?.0.hint(match hint {
+            TURMS_HINT_NETWORK_CHANGED => Hint::NetworkChanged,
+            TURMS_HINT_BACKGROUND => Hint::Background,
+            TURMS_HINT_FOREGROUND => Hint::Foreground,
+            _ => return Err(Error::InvalidArgument("no such hint").into()),
         });
-        let content = Content { text, records: records.collect::<Result<_, _>>()? };
-        let target = if is_group { Target::Group(target_id) } else { Target::User(target_id) };
-        let id = block_on(client.send_message(target, content))?;
-        if let Some(out) = message_id_out {
-            *out = id.unwrap_or(0);
-        }
         Ok(())
     })
 }
 
-/// Takes the next event. Gives `TURMS_NO_EVENT` if none comes within `timeout_ms` (0 does not wait), and
-/// `TURMS_ERROR_CLOSED` once the last has been taken.
-///
-/// Keep calling it: once `TURMS_OPTION_MAX_EVENT_BYTES` are waiting the client stops reading, and a request whose time
-/// runs out meanwhile gives `TURMS_ERROR_EVENTS_NOT_TAKEN`.
-///
-/// Ownership: `*event_out` is the caller's, and may outlive the client; release it with `turms_event_free`.
-/// Threads: any; each event goes to one caller. Blocks for at most `timeout_ms`.
-#[unsafe(no_mangle)]
-pub extern "C" fn turms_client_next_event(
-    client: Option<&turms_client>,
-    timeout_ms: u32,
-    event_out: Option<&mut MaybeUninit<Option<Box<turms_event>>>>,
-) -> turms_result {
-    guard(|| {
-        let event_out = required(event_out.map(cleared), "event_out")?;
-        let client = &required(client, "client")?.0;
-        let event = block_on(within(Duration::from_millis(timeout_ms.into()), client.next_event()));
-        *event_out = Some(Box::new(event.ok_or(Failure::NoEvent)?.ok_or(Failure::NoMoreEvents)?.into()));
-        Ok(())
-    })
-}
-
-/// Ends the session and the connection, and waits for the server to confirm. Unanswered requests fail.
+/// Hangs up for good, without logging out. Unfinished calls complete with `TURMS_ERROR_CLOSED`, and calls that wait on
+/// other threads return. Queued events can still be taken.
 ///
 /// Ownership: borrows `client`, which still has to be freed.
-/// Threads: any. Blocks for at most the request timeout.
-#[unsafe(no_mangle)]
-pub extern "C" fn turms_client_logout(client: Option<&turms_client>) -> turms_result {
-    guard(|| Ok(block_on(required(client, "client")?.0.logout())?))
-}
-
-/// Hangs up at once, which makes calls that are blocked on other threads return. Queued events can still be taken.
-///
-/// Ownership: borrows `client`, which still has to be freed.
-/// Threads: any. Does not block.
+/// Threads: any.
 #[unsafe(no_mangle)]
 pub extern "C" fn turms_client_close(client: Option<&turms_client>) -> turms_result {
-    guard(|| required(client, "client").map(|client| client.0.close()))
+    guard(|| {
+        required(client, "client")?.0.close();
+        Ok(())
+    })
 }
 
-/// Hangs up, and releases the client with its untaken events.
+/// Closes the client and releases it. Its callback gets the last events before this returns, and none after.
 ///
-/// Ownership: takes `client`, which may be NULL.
-/// Threads: any, once every other call on `client` has returned; `turms_client_close` hastens that. Does not block.
+/// Ownership: takes `client`, which may be NULL. From a callback it gives `TURMS_ERROR_IN_CALLBACK` and takes nothing.
+/// Threads: any but a callback's, once the other threads' calls on `client` have returned. Waits for callbacks.
 #[unsafe(no_mangle)]
-pub extern "C" fn turms_client_free(client: Option<Box<turms_client>>) {
+pub unsafe extern "C" fn turms_client_free(client: *mut turms_client) -> turms_result {
     guard(|| {
-        drop(client);
+        // SAFETY: it is NULL or from `turms_client_new`. The last callbacks may use it too, so it is only shared here.
+        let Some(turms_client(shared)) = (unsafe { client.as_ref() }) else { return Ok(()) };
+        ensure_may_wait()?;
+        shared.close();
+        smol::future::block_on(shared.finish());
+        // SAFETY: now nothing else uses it.
+        drop(unsafe { Box::from_raw(client) });
         Ok(())
-    });
+    })
 }

@@ -1,119 +1,168 @@
-//! `turms_event_*`.
+//! `turms_event`.
 
-use std::ptr;
+use std::mem::MaybeUninit;
+use std::sync::OnceLock;
+use std::{ptr, slice};
 
 use bytes::Bytes;
 use libc::{c_char, size_t};
+use turms_proto::{Data, DataKind, Proto};
 
-use super::pointer::turms_bytes;
-use super::result::{result_of, turms_result};
-use crate::{Error, Event, Message, Target};
+use super::calls::turms_call;
+use super::client::{state_of, turms_state};
+use super::message::{Views, turms_conversation, turms_message};
+use super::pointer::{cleared, required, turms_bytes};
+use super::result::{TURMS_OK, fault_of, guard, result_of, turms_fault, turms_result};
+use crate::{Error, Event, Response, Result};
 
-/// Something that happened without the app asking. Ask for each kind in turn, and skip an event that is of none that
-/// you know: later versions may add kinds.
-pub struct turms_event(View);
+/// One of `TURMS_EVENT_*`. Skip an event of another kind: later versions may add some.
+pub type turms_event_kind = i32;
 
-enum View {
-    Message { message: turms_message, _storage: Storage },
-    Closed(turms_closed),
+/// `call` has finished with `result`.
+pub const TURMS_EVENT_COMPLETION: turms_event_kind = 1;
+/// `messages` holds one from another user, another of this user's devices, or the server. Each comes once and in its
+/// sender's order, and again only with `is_changed`.
+pub const TURMS_EVENT_MESSAGE: turms_event_kind = 2;
+/// Any other relayed request, such as typing or a friend request: see `turms_event_protobuf`. These are not caught up on.
+pub const TURMS_EVENT_NOTIFICATION: turms_event_kind = 3;
+/// The client is now in `state`. If a connection or the session has ended, `result` says why.
+pub const TURMS_EVENT_STATE: turms_event_kind = 4;
+/// The server cannot say what was missed. Load the conversations and their histories afresh.
+pub const TURMS_EVENT_RESET: turms_event_kind = 5;
+/// `messages` holds a send from a saved outbox, which has finished with `result`.
+pub const TURMS_EVENT_RESENT: turms_event_kind = 6;
+
+/// What a `turms_event` points into.
+pub struct turms_event_storage {
+    source: Source,
+    views: Views,
+    protobuf: OnceLock<Bytes>,
 }
 
-/// What a [`turms_message`] points into. All of it is on the heap, so moving this leaves the pointers valid.
-struct Storage {
-    text: Option<Vec<u8>>,
-    views: Vec<turms_bytes>,
-    _records: Vec<Bytes>,
+enum Source {
+    Data(Option<DataKind>),
+    Event(Box<Event>),
 }
 
-/// A message from another user, from this user's other device, or from the server. Later versions may add fields at
-/// the end.
+/// Only the library makes these, and later versions may add fields at the end. What a kind does not use is 0 or NULL.
 #[repr(C)]
-pub struct turms_message {
-    /// 0 if the server does not store messages.
+pub struct turms_event {
+    pub kind: turms_event_kind,
+    pub result: turms_result,
+    pub call: turms_call,
+    /// Of what the call has created, such as a message.
     pub id: i64,
-    /// 0 if the server made the message in nobody's name.
-    pub sender_id: i64,
-    /// A group's id if `is_group`, else the recipient's.
-    pub target_id: i64,
-    /// Unix milliseconds.
-    pub delivery_date: i64,
-    pub is_group: bool,
-    /// Made by the server: a recall notice or an admin's message.
-    pub is_system: bool,
-    /// UTF-8 with a NUL after it, or NULL if the message has no text.
-    pub text: *const c_char,
-    /// In bytes, without the final NUL. The text itself may contain NULs.
-    pub text_length: size_t,
-    /// Binary attachments, `record_count` of them.
-    pub records: *const turms_bytes,
-    pub record_count: size_t,
-}
-
-/// The end of a connection, and always its last event. Later versions may add fields at the end.
-#[repr(C)]
-pub struct turms_closed {
-    /// Why it ended. Further requests give the same result.
-    pub cause: turms_result,
-    /// The server's close status if `cause` is `TURMS_ERROR_SESSION_CLOSED`, else 0. For instance 500 after a logout,
-    /// 501 when another device has taken over, and 201 when the server shuts down.
+    /// The server's code for a call that has succeeded: 1000, 1001 for no content, or 1002 for up to date.
+    pub code: i32,
+    pub state: turms_state,
+    /// With `TURMS_ERROR_SESSION_CLOSED`: 501 when another device has taken over, for instance.
     pub close_status: i32,
+    pub fault: turms_fault,
+    /// Explains `result`, in English. Never NULL.
+    pub reason: *const c_char,
+    pub messages: *const turms_message,
+    pub message_count: size_t,
+    pub conversations: *const turms_conversation,
+    pub conversation_count: size_t,
+    /// For the next page, if `has_more`.
+    pub cursor: turms_bytes,
+    pub has_more: bool,
+    /// The library's own.
+    storage: Box<turms_event_storage>,
 }
 
-impl From<Event> for turms_event {
-    fn from(event: Event) -> Self {
-        Self(match event {
-            Event::Message(message) => message_view(message),
-            Event::Closed(cause) => {
-                let close_status = if let Error::SessionClosed { status, .. } = cause { status.0 } else { 0 };
-                View::Closed(turms_closed { cause: result_of(&cause), close_status })
+impl turms_event {
+    fn new(kind: turms_event_kind, source: Source, error: Option<Error>) -> Box<Self> {
+        let mut storage = Box::new(turms_event_storage { source, views: Views::default(), protobuf: OnceLock::new() });
+        let (turms_event_storage { source, views, .. }, mut page) = (&mut *storage, None);
+        match source {
+            Source::Data(Some(DataKind::Messages(all))) => views.show_messages(&all.messages),
+            Source::Data(Some(DataKind::MessagePage(it))) => {
+                views.show_messages(&it.messages);
+                page = Some((it.cursor[..].into(), it.has_more));
             }
+            Source::Data(Some(DataKind::ConversationList(it))) => {
+                views.show_conversations(&it.conversations);
+                page = Some((it.cursor[..].into(), it.has_more));
+            }
+            Source::Event(event) => {
+                if let Event::Message(message) | Event::Resent(message, _) = &**event {
+                    views.show_messages(slice::from_ref(message));
+                }
+            }
+            Source::Data(_) => {}
+        }
+        let (cursor, has_more) = page.unwrap_or_default();
+        Box::new(Self {
+            kind,
+            result: error.as_ref().map_or(TURMS_OK, result_of),
+            call: 0,
+            id: 0,
+            code: 0,
+            state: 0,
+            close_status: if let Some(Error::SessionClosed { status, .. }) = error { status.0 } else { 0 },
+            fault: error.as_ref().map_or(turms_fault::TURMS_FAULT_NONE, fault_of),
+            reason: error.map_or(c"".as_ptr(), |error| views.text(&error.to_string())),
+            messages: views.messages.first().map_or(ptr::null(), |_| views.messages.as_ptr()),
+            message_count: views.messages.len(),
+            conversations: views.conversations.first().map_or(ptr::null(), |_| views.conversations.as_ptr()),
+            conversation_count: views.conversations.len(),
+            cursor,
+            has_more,
+            storage,
         })
+    }
+
+    pub(super) fn of_outcome(call: turms_call, outcome: Result<Response>) -> Box<Self> {
+        let (id, code) = outcome.as_ref().map_or((0, 0), |response| (response.id().unwrap_or(0), response.code.0));
+        let (data, error) = outcome.map_or_else(|error| (None, Some(error)), |response| (response.data, None));
+        let mut event = Self::new(TURMS_EVENT_COMPLETION, Source::Data(data), error);
+        (event.call, event.id, event.code) = (call, id, code);
+        event
+    }
+
+    pub(super) fn of_event(event: Event) -> Box<Self> {
+        let (kind, state, error) = match &event {
+            Event::Message(_) => (TURMS_EVENT_MESSAGE, 0, None),
+            Event::Notification(_) => (TURMS_EVENT_NOTIFICATION, 0, None),
+            Event::State(state, cause) => (TURMS_EVENT_STATE, state_of(*state), cause.clone()),
+            Event::Reset => (TURMS_EVENT_RESET, 0, None),
+            Event::Resent(_, outcome) => (TURMS_EVENT_RESENT, 0, outcome.clone().err()),
+        };
+        let mut event = Self::new(kind, Source::Event(event.into()), error);
+        event.state = state;
+        event
     }
 }
 
-fn message_view(Message { id, sender_id, target, delivery_date, is_system, content }: Message) -> View {
-    let storage = Storage {
-        text: content.text.as_deref().map(|text| [text.as_bytes(), b"\0"].concat()),
-        views: content.records.iter().map(|record| record[..].into()).collect(),
-        _records: content.records,
-    };
-    let (Target::User(target_id) | Target::Group(target_id)) = target;
-    let message = turms_message {
-        id: id.unwrap_or(0),
-        sender_id,
-        target_id,
-        delivery_date,
-        is_group: matches!(target, Target::Group(_)),
-        is_system,
-        text: storage.text.as_ref().map_or(ptr::null(), |text| text.as_ptr().cast()),
-        text_length: content.text.map_or(0, |text| text.len()),
-        records: storage.views.as_ptr(),
-        record_count: storage.views.len(),
-    };
-    View::Message { message, _storage: storage }
-}
-
-/// The message in an event, or NULL if `event` is NULL or of another kind.
+/// The whole content in protobuf: a `TurmsNotification.Data` for a completion, a `Message` for a message or a resend,
+/// and a `TurmsNotification` for a notification. It is empty for any other event.
 ///
-/// Ownership: the event's, with all that it points to; valid until `turms_event_free`.
+/// Ownership: `*bytes_out` is the event's, and valid as long as that is.
 /// Threads: any.
 #[unsafe(no_mangle)]
-pub extern "C" fn turms_event_message(event: Option<&turms_event>) -> Option<&turms_message> {
-    if let View::Message { message, .. } = &event?.0 { Some(message) } else { None }
+pub extern "C" fn turms_event_protobuf(
+    event: Option<&turms_event>,
+    bytes_out: Option<&mut MaybeUninit<turms_bytes>>,
+) -> turms_result {
+    guard(|| {
+        let (out, storage) = (cleared(required(bytes_out, "bytes_out")?), &required(event, "event")?.storage);
+        let encode = || match &storage.source {
+            Source::Data(kind) => Data { kind: kind.clone() }.to_bytes(),
+            Source::Event(event) => match &**event {
+                Event::Message(message) | Event::Resent(message, _) => message.to_bytes(),
+                Event::Notification(notification) => notification.to_bytes(),
+                Event::State(..) | Event::Reset => Bytes::new(),
+            },
+        };
+        *out = storage.protobuf.get_or_init(encode)[..].into();
+        Ok(())
+    })
 }
 
-/// How the connection ended, or NULL if `event` is NULL or of another kind.
+/// Releases an event, with all that it points to.
 ///
-/// Ownership: the event's; valid until `turms_event_free`.
-/// Threads: any.
-#[unsafe(no_mangle)]
-pub extern "C" fn turms_event_closed(event: Option<&turms_event>) -> Option<&turms_closed> {
-    if let View::Closed(closed) = &event?.0 { Some(closed) } else { None }
-}
-
-/// Releases an event.
-///
-/// Ownership: takes `event`, which may be NULL.
+/// Ownership: takes `event`, which may be NULL. An event that a callback gets is not the app's to free.
 /// Threads: any, while nothing else uses `event`.
 #[unsafe(no_mangle)]
 pub extern "C" fn turms_event_free(event: Option<Box<turms_event>>) {

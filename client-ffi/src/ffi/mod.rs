@@ -5,8 +5,11 @@
 
 #![allow(unsafe_code, non_camel_case_types)]
 
+mod calls;
 mod client;
 mod config;
 mod event;
+mod message;
 mod pointer;
+mod receive;
 mod result;

@@ -10,6 +10,7 @@ use crate::Error;
 
 /// Bytes that belong to someone else. `data` may be NULL if `length` is 0.
 #[repr(C)]
+#[derive(Clone, Copy)]
 pub struct turms_bytes {
     pub data: *const u8,
     pub length: size_t,
@@ -18,6 +19,12 @@ pub struct turms_bytes {
 impl From<&[u8]> for turms_bytes {
     fn from(bytes: &[u8]) -> Self {
         Self { data: bytes.as_ptr(), length: bytes.len() }
+    }
+}
+
+impl Default for turms_bytes {
+    fn default() -> Self {
+        Self { data: std::ptr::null(), length: 0 }
     }
 }
 

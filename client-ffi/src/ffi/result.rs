@@ -22,7 +22,7 @@ pub const TURMS_ERROR_NULL: turms_result = 10;
 pub const TURMS_ERROR_NOT_UTF8: turms_result = 11;
 /// A number is out of range.
 pub const TURMS_ERROR_INVALID_ARGUMENT: turms_result = 12;
-/// The call needs a login first.
+/// The call needs a login first, or a logout has ended it.
 pub const TURMS_ERROR_NOT_LOGGED_IN: turms_result = 13;
 /// The request is over `TURMS_OPTION_MAX_REQUEST_BYTES`, and was not sent.
 pub const TURMS_ERROR_REQUEST_TOO_LARGE: turms_result = 14;
@@ -32,16 +32,24 @@ pub const TURMS_ERROR_BUSY: turms_result = 15;
 pub const TURMS_ERROR_EVENTS_NOT_TAKEN: turms_result = 16;
 /// The app closed the client, or has taken its last event.
 pub const TURMS_ERROR_CLOSED: turms_result = 17;
-/// The host is unknown, refused the connection or did not accept it in time.
+/// The client is logged in already, or is logging in.
+pub const TURMS_ERROR_ALREADY_LOGGED_IN: turms_result = 18;
+/// `turms_client_cancel` has ended the call. The server may have carried it out, unless it was a send.
+pub const TURMS_ERROR_CANCELLED: turms_result = 19;
+/// The host is unknown, refused the connection, or has a certificate that is not trusted.
 pub const TURMS_ERROR_CONNECT: turms_result = 20;
 /// The connection broke. The server may have carried the request out.
 pub const TURMS_ERROR_CONNECTION_LOST: turms_result = 21;
 /// The server did not answer in time. It may have carried the request out.
 pub const TURMS_ERROR_TIMEOUT: turms_result = 22;
+/// The message may or may not have arrived, and cannot safely be sent again: the server lacks sync, or a day has passed.
+pub const TURMS_ERROR_UNCONFIRMED: turms_result = 23;
 /// The server sent something that is not the protocol, or a frame over `TURMS_OPTION_MAX_FRAME_BYTES`.
 pub const TURMS_ERROR_PROTOCOL: turms_result = 30;
-/// The server ended the session. The last event has the close status.
+/// The server ended the session. The event has the close status.
 pub const TURMS_ERROR_SESSION_CLOSED: turms_result = 31;
+/// A callback has made a call that would wait for its own thread. Nothing was done.
+pub const TURMS_ERROR_IN_CALLBACK: turms_result = 40;
 /// A bug in this library. Free the client.
 pub const TURMS_ERROR_PANIC: turms_result = 99;
 
@@ -71,6 +79,8 @@ pub(super) enum Failure {
     NoEvent,
     #[error("the client is closed and has no more events")]
     NoMoreEvents,
+    #[error("a callback must not wait, nor free a client")]
+    InCallback,
     #[error("a bug in libturms_client")]
     Panic,
     #[error(transparent)]
@@ -84,6 +94,7 @@ impl Failure {
             Self::NotUtf8(_) => TURMS_ERROR_NOT_UTF8,
             Self::NoEvent => TURMS_NO_EVENT,
             Self::NoMoreEvents => TURMS_ERROR_CLOSED,
+            Self::InCallback => TURMS_ERROR_IN_CALLBACK,
             Self::Panic => TURMS_ERROR_PANIC,
             Self::Client(error) => result_of(error),
         }
@@ -92,14 +103,18 @@ impl Failure {
     fn fault(&self) -> turms_fault {
         match self {
             Self::NoEvent => turms_fault::TURMS_FAULT_NONE,
-            Self::Null(_) | Self::NotUtf8(_) | Self::NoMoreEvents => turms_fault::TURMS_FAULT_CALLER,
+            Self::Null(_) | Self::NotUtf8(_) | Self::NoMoreEvents | Self::InCallback => turms_fault::TURMS_FAULT_CALLER,
             Self::Panic => turms_fault::TURMS_FAULT_LIBRARY,
-            Self::Client(error) => match error.fault() {
-                Fault::Caller => turms_fault::TURMS_FAULT_CALLER,
-                Fault::Network => turms_fault::TURMS_FAULT_NETWORK,
-                Fault::Server => turms_fault::TURMS_FAULT_SERVER,
-            },
+            Self::Client(error) => fault_of(error),
         }
+    }
+}
+
+pub(super) fn fault_of(error: &Error) -> turms_fault {
+    match error.fault() {
+        Fault::Caller => turms_fault::TURMS_FAULT_CALLER,
+        Fault::Network => turms_fault::TURMS_FAULT_NETWORK,
+        Fault::Server => turms_fault::TURMS_FAULT_SERVER,
     }
 }
 
@@ -108,6 +123,9 @@ pub(super) fn result_of(error: &Error) -> turms_result {
         Error::InvalidArgument(_) => TURMS_ERROR_INVALID_ARGUMENT,
         Error::NotLoggedIn => TURMS_ERROR_NOT_LOGGED_IN,
         Error::RequestTooLarge { .. } => TURMS_ERROR_REQUEST_TOO_LARGE,
+        Error::AlreadyLoggedIn => TURMS_ERROR_ALREADY_LOGGED_IN,
+        Error::Cancelled => TURMS_ERROR_CANCELLED,
+        Error::Unconfirmed => TURMS_ERROR_UNCONFIRMED,
         Error::Busy => TURMS_ERROR_BUSY,
         Error::EventsNotTaken => TURMS_ERROR_EVENTS_NOT_TAKEN,
         Error::Closed => TURMS_ERROR_CLOSED,

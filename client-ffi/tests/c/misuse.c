@@ -1,93 +1,169 @@
-// Every wrong call gives a result. Usage: misuse HOST PORT, with user 1 on that server.
+// Every wrong call gives a result. Usage: misuse URL RUBBISH_URL
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include <unistd.h>
 
-#include "turms_client.h"
-
-#define EXPECT(condition) expect((condition), #condition)
-
-static void expect(bool holds, const char *condition) {
-    if (!holds) {
-        (void)fprintf(stderr, "not true: %s (last error: %s)\n", condition, turms_last_error_message());
-        exit(EXIT_FAILURE);
-    }
-}
+#include "../../../examples/common.h"
 
 static void null_objects(void) {
     turms_event *event = NULL;
+    turms_bytes bytes;
     EXPECT(turms_last_error_fault() == TURMS_FAULT_NONE && *turms_last_error_message() == '\0');
-    EXPECT(turms_config_set(NULL, TURMS_OPTION_MAX_FRAME_BYTES, 1) == TURMS_ERROR_NULL);
-    EXPECT(turms_client_login(NULL, 1, "secret", TURMS_DEVICE_IOS) == TURMS_ERROR_NULL);
-    EXPECT(turms_client_send_message(NULL, false, 1, "hi", NULL, 0, NULL) == TURMS_ERROR_NULL);
-    EXPECT(turms_client_next_event(NULL, 0, &event) == TURMS_ERROR_NULL);
-    EXPECT(turms_client_logout(NULL) == TURMS_ERROR_NULL);
-    EXPECT(turms_client_close(NULL) == TURMS_ERROR_NULL);
-    EXPECT(turms_last_error_fault() == TURMS_FAULT_CALLER && strcmp(turms_last_error_message(), "client is NULL") == 0);
-    EXPECT(turms_event_message(NULL) == NULL && turms_event_closed(NULL) == NULL);
+    const turms_result results[] = {
+        turms_config_set(NULL, TURMS_OPTION_MAX_FRAME_BYTES, 1),
+        turms_config_trust(NULL, NULL),
+        turms_event_protobuf(NULL, &bytes),
+        turms_client_login(NULL, 1, "secret", TURMS_DEVICE_IOS, NULL),
+        turms_client_logout(NULL, NULL),
+        turms_client_send_message(NULL, false, 1, "hi", NULL, 0, NULL),
+        turms_client_query_history(NULL, false, 1, NULL, 0, NULL),
+        turms_client_query_conversations(NULL, NULL, 0, NULL),
+        turms_client_mark_read(NULL, false, 1, NULL),
+        turms_client_request(NULL, NULL, 0, NULL),
+        turms_client_cancel(NULL, 1),
+        turms_client_save(NULL, &bytes),
+        turms_client_resume(NULL, NULL, 0, NULL),
+        turms_client_hint(NULL, TURMS_HINT_BACKGROUND),
+        turms_client_next_event(NULL, TURMS_TAKE_ANY, 0, &event),
+        turms_client_wait(NULL, 1, 0, NULL),
+        turms_client_on_event(NULL, NULL, NULL),
+        turms_client_on_ready(NULL, NULL, NULL),
+        turms_client_close(NULL),
+    };
+    for (size_t index = 0; index < sizeof results / sizeof *results; index++) {
+        EXPECT(results[index] == TURMS_ERROR_NULL);
+    }
+    EXPECT(turms_last_error_fault() == TURMS_FAULT_CALLER && turms_client_state(NULL) == TURMS_STATE_CLOSED);
+    CHECK(turms_client_free(NULL));
     turms_config_free(NULL);
-    turms_client_free(NULL);
     turms_event_free(NULL);
+    turms_saved_free(NULL);
 }
 
-static turms_client *bad_starts(const char *host, uint16_t port) {
+static turms_result try_login(const turms_client *client, const char *password) {
+    turms_call call = 0;
+    const turms_result result = turms_client_login(client, 1, password, TURMS_DEVICE_IOS, &call);
+    return result ? result : turms_client_wait(client, call, WAIT_MS, NULL);
+}
+
+static turms_client *bad_starts(const char *url) {
     turms_config *config = turms_config_new();
     EXPECT(turms_config_set(config, 0, 1) == TURMS_ERROR_INVALID_ARGUMENT);
     EXPECT(turms_config_set(config, TURMS_OPTION_HEARTBEAT_INTERVAL_MS, 0) == TURMS_ERROR_INVALID_ARGUMENT);
     EXPECT(turms_config_set(config, TURMS_OPTION_REQUEST_TIMEOUT_MS, UINT64_MAX) == TURMS_ERROR_INVALID_ARGUMENT);
-    EXPECT(turms_config_set(config, TURMS_OPTION_MAX_REQUEST_BYTES, 64) == TURMS_OK);
+    CHECK(turms_config_set(config, TURMS_OPTION_MAX_REQUEST_BYTES, 64));
+    CHECK(turms_config_trust(config, "no certificate"));
 
     turms_client *client = (turms_client *)config;
-    EXPECT(turms_client_new(NULL, port, config, &client) == TURMS_ERROR_NULL && client == NULL);
-    EXPECT(turms_client_new("\xff", port, config, &client) == TURMS_ERROR_NOT_UTF8);
-    EXPECT(turms_client_new(host, port, config, NULL) == TURMS_ERROR_NULL);
-    EXPECT(turms_client_new(host, port, config, &client) == TURMS_OK);
+    EXPECT(turms_client_new(NULL, config, &client) == TURMS_ERROR_NULL && client == NULL);
+    EXPECT(turms_client_new("\xff", config, &client) == TURMS_ERROR_NOT_UTF8);
+    EXPECT(turms_client_new("127.0.0.1", config, &client) == TURMS_ERROR_INVALID_ARGUMENT);
+    EXPECT(turms_client_new("tls://127.0.0.1", config, &client) == TURMS_ERROR_INVALID_ARGUMENT);
+    EXPECT(turms_client_new(url, config, NULL) == TURMS_ERROR_NULL);
+    CHECK(turms_client_new(url, config, &client));
     turms_config_free(config);
 
+    turms_bytes saved;
     EXPECT(turms_client_send_message(client, false, 1, "hi", NULL, 0, NULL) == TURMS_ERROR_NOT_LOGGED_IN);
-    EXPECT(turms_client_logout(client) == TURMS_ERROR_NOT_LOGGED_IN);
-    EXPECT(turms_client_login(client, 1, "\xc3", TURMS_DEVICE_IOS) == TURMS_ERROR_NOT_UTF8);
-    EXPECT(turms_client_login(client, 1, "secret", -1) == TURMS_ERROR_INVALID_ARGUMENT);
-    EXPECT(turms_client_login(client, 1, NULL, TURMS_DEVICE_IOS) == 2011);
-    EXPECT(turms_client_login(client, 1, "secret", TURMS_DEVICE_IOS) == TURMS_OK);
+    EXPECT(turms_client_logout(client, NULL) == TURMS_ERROR_NOT_LOGGED_IN);
+    EXPECT(turms_client_save(client, &saved) == TURMS_ERROR_NOT_LOGGED_IN && saved.data == NULL);
+    EXPECT(turms_client_resume(client, (const uint8_t *)"turms\1", 6, NULL) == TURMS_ERROR_INVALID_ARGUMENT);
+    EXPECT(turms_client_login(client, 1, "secret", -1, NULL) == TURMS_ERROR_INVALID_ARGUMENT);
+    EXPECT(try_login(client, "\xc3") == TURMS_ERROR_NOT_UTF8);
+    EXPECT(try_login(client, NULL) == 2011);
+    CHECK(try_login(client, "secret"));
+    EXPECT(try_login(client, "secret") == TURMS_ERROR_ALREADY_LOGGED_IN);
     return client;
 }
 
-static void bad_sends(const turms_client *client) {
+static void bad_calls(const turms_client *client) {
     const uint8_t data[64] = {0};
     const turms_bytes no_data = {NULL, 1};
     const turms_bytes endless = {data, SIZE_MAX};
     const turms_bytes large = {data, sizeof data};
-    int64_t id = -1;
-    EXPECT(turms_client_send_message(client, false, 1, "\xff", NULL, 0, &id) == TURMS_ERROR_NOT_UTF8 && id == 0);
-    EXPECT(turms_client_send_message(client, false, 1, NULL, NULL, 1, &id) == TURMS_ERROR_NULL);
-    EXPECT(turms_client_send_message(client, false, 1, NULL, &no_data, 1, &id) == TURMS_ERROR_NULL);
-    EXPECT(turms_client_send_message(client, false, 1, NULL, &endless, 1, &id) == TURMS_ERROR_INVALID_ARGUMENT);
-    EXPECT(turms_client_send_message(client, false, 1, NULL, &large, SIZE_MAX, &id) == TURMS_ERROR_INVALID_ARGUMENT);
-    EXPECT(turms_client_send_message(client, false, 1, NULL, &large, 1, &id) == TURMS_ERROR_REQUEST_TOO_LARGE);
+    turms_call call = -1;
+    turms_event *event = NULL;
+    EXPECT(turms_client_send_message(client, false, 1, "\xff", NULL, 0, &call) == TURMS_ERROR_NOT_UTF8 && call == 0);
+    EXPECT(turms_client_send_message(client, false, 1, NULL, NULL, 1, NULL) == TURMS_ERROR_NULL);
+    EXPECT(turms_client_send_message(client, false, 1, NULL, &no_data, 1, NULL) == TURMS_ERROR_NULL);
+    EXPECT(turms_client_send_message(client, false, 1, NULL, &endless, 1, NULL) == TURMS_ERROR_INVALID_ARGUMENT);
+    EXPECT(turms_client_send_message(client, false, 1, NULL, &large, SIZE_MAX, NULL) == TURMS_ERROR_INVALID_ARGUMENT);
+    EXPECT(turms_client_send_message(client, false, 1, NULL, &large, 1, NULL) == TURMS_ERROR_REQUEST_TOO_LARGE);
+    EXPECT(turms_client_request(client, data, sizeof data, NULL) == TURMS_ERROR_INVALID_ARGUMENT);
+    EXPECT(turms_client_hint(client, 9) == TURMS_ERROR_INVALID_ARGUMENT);
+    EXPECT(turms_client_next_event(client, 9, 0, &event) == TURMS_ERROR_INVALID_ARGUMENT);
+    EXPECT(turms_client_next_event(client, TURMS_TAKE_COMPLETIONS, 1, &event) == TURMS_NO_EVENT);
+    EXPECT(turms_client_on_event(client, NULL, NULL) == TURMS_ERROR_NULL);
+    CHECK(turms_client_send_message(client, false, 1, NULL, NULL, 0, &call));
+    EXPECT(turms_client_wait(client, call, WAIT_MS, NULL) == 1102);
+    EXPECT(turms_client_wait(client, call, WAIT_MS, NULL) == TURMS_ERROR_INVALID_ARGUMENT);
+    CHECK(turms_client_cancel(client, call));
 }
 
-static void calls_after_close(turms_client *client) {
+enum { SENDS = 500 };
+
+typedef struct {
+    turms_client *client;
+    int pipe_ends[2];
+    int started;
+    int completed;
+    turms_state state;
+} tally;
+
+// Each completion starts two more sends, so that some are under way when the client is freed.
+static void on_event(void *context, const turms_event *event) {
+    tally *self = context;
+    turms_event *other = NULL;
+    EXPECT(turms_client_free(self->client) == TURMS_ERROR_IN_CALLBACK);
+    EXPECT(turms_client_wait(self->client, 1, WAIT_MS, NULL) == TURMS_ERROR_IN_CALLBACK);
+    EXPECT(turms_client_next_event(self->client, TURMS_TAKE_ANY, WAIT_MS, &other) == TURMS_ERROR_IN_CALLBACK);
+    self->state = event->kind == TURMS_EVENT_STATE ? event->state : self->state;
+    if (event->kind == TURMS_EVENT_COMPLETION) {
+        EXPECT(event->result == TURMS_OK || event->result == TURMS_ERROR_CLOSED);
+        for (int count = 0; count < 2; count++) {
+            self->started += turms_client_send_message(self->client, false, 2, "hi", NULL, 0, NULL) == TURMS_OK;
+        }
+        EXPECT(++self->completed != SENDS || write(self->pipe_ends[1], "", 1) == 1);
+    }
+}
+
+static void calls_from_a_callback(turms_client *client) {
+    tally self = {client, {0, 0}, 1, 0, TURMS_STATE_LOGGED_OUT};
+    char signal = 0;
+    EXPECT(pipe(self.pipe_ends) == 0);
+    CHECK(turms_client_on_event(client, on_event, &self));
+    EXPECT(turms_client_on_event(client, on_event, &self) == TURMS_ERROR_INVALID_ARGUMENT);
+    CHECK(turms_client_send_message(client, false, 2, "hi", NULL, 0, NULL));
+    EXPECT(read(self.pipe_ends[0], &signal, 1) == 1);
+    CHECK(turms_client_free(client));
+    EXPECT(self.completed == self.started && self.state == TURMS_STATE_CLOSED);
+}
+
+static void rubbish_and_close(const char *url) {
+    turms_client *client = NULL;
+    CHECK(turms_client_new(url, NULL, &client));
+    EXPECT(try_login(client, "secret") == TURMS_ERROR_PROTOCOL && turms_last_error_fault() == TURMS_FAULT_SERVER);
+    CHECK(turms_client_close(client));
+    CHECK(turms_client_close(client));
+    EXPECT(try_login(client, "secret") == TURMS_ERROR_CLOSED);
     turms_event *last = NULL;
-    turms_event *none = NULL;
-    EXPECT(turms_client_next_event(client, 0, NULL) == TURMS_ERROR_NULL);
-    EXPECT(turms_client_next_event(client, 0, &none) == TURMS_NO_EVENT);
-    EXPECT(turms_client_close(client) == TURMS_OK);
-    EXPECT(turms_client_close(client) == TURMS_OK);
-    EXPECT(turms_client_send_message(client, false, 1, "hi", NULL, 0, NULL) == TURMS_ERROR_CLOSED);
-    EXPECT(turms_client_next_event(client, 0, &last) == TURMS_OK);
-    EXPECT(turms_client_next_event(client, 0, &none) == TURMS_ERROR_CLOSED && none == NULL);
-    turms_client_free(client);
-    EXPECT(turms_event_message(last) == NULL && turms_event_closed(last)->cause == TURMS_ERROR_CLOSED);
+    turms_event *event = NULL;
+    while (turms_client_next_event(client, TURMS_TAKE_ANY, WAIT_MS, &event) != TURMS_ERROR_CLOSED) {
+        turms_event_free(last);
+        last = event;
+    }
+    CHECK(turms_client_free(client));
+    EXPECT(last && last->state == TURMS_STATE_CLOSED && strstr(last->reason, "closed"));
     turms_event_free(last);
 }
 
 int main(int argc, char **argv) {
     EXPECT(argc == 3);
+    alarm(60);
     null_objects();
-    turms_client *client = bad_starts(argv[1], (uint16_t)strtol(argv[2], NULL, 10));
-    bad_sends(client);
-    calls_after_close(client);
+    turms_client *client = bad_starts(argv[1]);
+    bad_calls(client);
+    calls_from_a_callback(client);
+    rubbish_and_close(argv[2]);
+    (void)puts("done");
     return EXIT_SUCCESS;
 }

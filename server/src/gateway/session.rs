@@ -42,7 +42,7 @@ impl Worker<'_> {
             _ => return,
         }
         let seated = admission.and_then(|it| self.service.seat(&it, self.seat(key, it.device)).map(|()| it));
-        let Admission { user, device, session_id, resume_token, details, .. } = match seated {
+        let Admission { user, device, session_id, resume_token, asks_for_sync, details, .. } = match seated {
             Ok(seated) => seated,
             Err(refusal) => return self.refuse(asker, refusal),
         };
@@ -57,10 +57,17 @@ impl Worker<'_> {
         }
         self.meters.logins.add(1);
         self.enter(key, Phase::Open { user, device });
-        if self.settings.gateway.session.notify_clients_of_session_info_after_connected || resume_token.is_some() {
-            let (session_id, server_id) =
-                (session_id.to_string().into(), self.settings.gateway.identity.as_str().into());
-            let info = DataKind::UserSession(UserSession { session_id, server_id, resume_token, ..Default::default() });
+        let rules = &self.settings.gateway.session;
+        if rules.notify_clients_of_session_info_after_connected || resume_token.is_some() || asks_for_sync {
+            let lifetime = resume_token.as_ref().map_or(0, |_| rules.resume_token_seconds);
+            let info = DataKind::UserSession(UserSession {
+                session_id: session_id.to_string().into(),
+                server_id: self.settings.gateway.identity.as_str().into(),
+                resume_token,
+                resume_token_seconds: lifetime.try_into().unwrap_or(i32::MAX),
+                has_sync: asks_for_sync && self.settings.message.persist_message,
+                ..Default::default()
+            });
             self.notify(key, TurmsNotification { data: Some(Data { kind: Some(info) }), ..Default::default() });
         }
         self.answer(asker, Code::OK, None);

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::io;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use smol::lock::Semaphore;
 use smol::{Executor, Task};
@@ -16,6 +17,15 @@ const MAX_SLOW_JOBS: usize = 2048;
 
 thread_local! {
     static MAY_WAIT: Cell<bool> = const { Cell::new(false) };
+    static LAST_PAUSE: Cell<Instant> = Cell::new(Instant::now());
+}
+
+/// For long work between its steps. Yielding alone would keep the thread from its sockets, and the core from others.
+pub async fn give_way() {
+    if LAST_PAUSE.get().elapsed() < Duration::from_millis(1) {
+        return smol::future::yield_now().await;
+    }
+    LAST_PAUSE.set(smol::Timer::after(Duration::from_micros(50)).await);
 }
 
 /// From now on, this thread runs its own jobs of [`Compute::run`].

@@ -18,7 +18,7 @@ mod wheel;
 pub use acceptor::{Acceptor, listen};
 pub use alarm::Alarm;
 pub use budget::Budget;
-pub use compute::{Busy, Compute, allow_waiting};
+pub use compute::{Busy, Compute, allow_waiting, give_way};
 pub use mailbox::Mailbox;
 pub use meter::{Histogram, Meter};
 pub use outbox::{Parcel, Payload};

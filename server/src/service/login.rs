@@ -23,6 +23,7 @@ pub struct Admission {
     pub device: DeviceType,
     pub session_id: i32,
     pub resume_token: Option<Bytes>,
+    pub asks_for_sync: bool,
     pub details: LoginDetails,
     /// `None` keeps the present one.
     status: Option<UserStatus>,
@@ -67,7 +68,7 @@ impl Service {
         request: &CreateSessionRequest,
         address: IpAddr,
     ) -> impl Future<Output = Result<Admission>> + use<'a> {
-        let (version, user) = (request.version, request.user_id);
+        let (version, user, asks_for_sync) = (request.version, request.user_id, request.asks_for_sync);
         let device = Some(request.device_type).filter(|it| it.name().is_some()).unwrap_or(DeviceType::UNKNOWN);
         let status = Some(request.user_status.unwrap_or(UserStatus::AVAILABLE)).filter(|it| it.name().is_some());
         let credentials = Credentials {
@@ -85,7 +86,16 @@ impl Service {
             ensure(self.permits(device), Code::LOGIN_FROM_FORBIDDEN_DEVICE_TYPE)?;
             ensure(user != 0, Code::LOGIN_AUTHENTICATION_FAILED)?;
             let session_id = (i32::from_le_bytes(password::random()?) & i32::MAX).max(1);
-            let admission = Admission { user, device, session_id, resume_token: None, details, status, shut_outs: 0 };
+            let admission = Admission {
+                user,
+                device,
+                session_id,
+                resume_token: None,
+                asks_for_sync,
+                details,
+                status,
+                shut_outs: 0,
+            };
             if !self.settings().gateway.session.checks_passwords() {
                 return self.check_admission(admission);
             }

@@ -160,3 +160,9 @@ impl MessageQuery {
             && (fate == Fate::Visible || self.with_recalled && fate == Fate::Recalled)
     }
 }
+
+impl Located {
+    pub fn is_revised(&self) -> bool {
+        self.version != self.position.offset
+    }
+}

@@ -71,7 +71,7 @@ impl<R: Record> Scan<'_, R> {
         let limit = self.chunk;
         self.chunk = MAX_CHUNK.min(4 * limit);
         if limit == MAX_CHUNK {
-            smol::future::yield_now().await;
+            crate::runtime::give_way().await;
         }
         let keys = match self.source.are {
             KeysAre::Whole => self.source.keys.drain(..limit.min(self.source.keys.len())).collect(),

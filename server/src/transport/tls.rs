@@ -19,7 +19,7 @@ const MAX_UNPROCESSED_BYTES: usize = 80 << 10;
 
 #[expect(deprecated, reason = "ring has no post-quantum key exchange, but is far smaller than aws-lc")]
 pub fn provider() -> CryptoProvider {
-    // As a client offers them. P-384 first would make a handshake several times dearer.
+    // A client makes a key share for the first, so that is the cheapest.
     let kx_groups = vec![ring::kx_group::X25519, ring::kx_group::SECP256R1, ring::kx_group::SECP384R1];
     CryptoProvider { kx_groups, ..ring::default_provider() }
 }

@@ -126,6 +126,6 @@ fn to_wire(me: UserId, Message { head, body, changes }: Message) -> proto::Messa
         reaction_groups: reactions.collect(),
         client_key: body.client_key.filter(|_| head.sender_id == me),
         recall_date: changes.recall_date.or(changes.deletion_date),
-        custom_attributes: Vec::new(),
+        ..Default::default()
     }
 }

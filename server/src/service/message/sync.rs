@@ -130,6 +130,9 @@ impl Tx<'_> {
             }
             message
         };
-        self.show(me, entries.into_iter().map(strip).collect()).await
+        let are_changed = Vec::from_iter(entries.iter().map(Located::is_revised));
+        let mut shown = self.show(me, entries.into_iter().map(strip).collect()).await?;
+        shown.iter_mut().zip(are_changed).for_each(|(message, is_changed)| message.is_changed = is_changed);
+        Ok(shown)
     }
 }

@@ -47,7 +47,7 @@ impl<'a> Audit<'a> {
     /// A chunk may be empty. Other tasks get their turn between chunks.
     pub async fn next(&mut self) -> Result<Option<Vec<Located>>> {
         let (Some(rest), newest_first) = (self.rest.take(), self.newest_first) else { return Ok(None) };
-        smol::future::yield_now().await;
+        crate::runtime::give_way().await;
         let (messages, rest) = self.driver.read(move |reader| rest.step(reader, newest_first)).await?;
         self.rest = rest;
         Ok(Some(messages))
