@@ -23,7 +23,9 @@ final class Bridge: @unchecked Sendable {
     try verify(turms_client_new(url, native, &client))
     guard let client else { throw TurmsError(code: TURMS_ERROR_NULL, reason: "no client was made") }
     handle = client
-    let callback: turms_ready_callback = { $0.map(Unmanaged<Bridge>.fromOpaque)?.takeUnretainedValue().onReady() }
+    let callback: turms_ready_callback = { context in
+      if let context { Unmanaged<Bridge>.fromOpaque(context).takeUnretainedValue().onReady() }
+    }
     turms_client_on_ready(handle, callback, Unmanaged.passUnretained(self).toOpaque())
   }
 
@@ -32,11 +34,11 @@ final class Bridge: @unchecked Sendable {
     DispatchQueue.global().async { _ = withExtendedLifetime(self) { turms_client_free(self.handle) } }
   }
 
-  func withNextEvent<T>(_ take: turms_take, _ read: (NativeEvent) -> T) -> T? {
+  /// The caller frees it.
+  func nextEvent(_ take: turms_take) -> NativeEvent? {
     var event: NativeEvent?
     turms_client_next_event(handle, take, 0, &event)
-    defer { turms_event_free(event) }
-    return event.map(read)
+    return event
   }
 
   /// With repeats, it yields whenever there may be new events.
@@ -52,14 +54,19 @@ final class Bridge: @unchecked Sendable {
     return states
   }
 
+  /// All completions share one turn of the lock, for which the app's threads would otherwise keep contending.
   private func onReady() {
-    let finish = { (event: NativeEvent) in self.lock.withLock { self.calls.removeValue(forKey: event.pointee.call) }?.finish(event) }
-    let state = state
-    while withNextEvent(TURMS_TAKE_COMPLETIONS, finish) != nil {}
+    let (state, completions) = (state, Array(AnyIterator { self.nextEvent(TURMS_TAKE_COMPLETIONS) }))
+    var resumptions = [CheckedContinuation<Void, Never>]()
     let streams = lock.withLock {
+      for event in completions {
+        resumptions += calls.removeValue(forKey: event.pointee.call)?.finish(event) ?? []
+      }
       defer { lastState = state }
       return watchers.values.filter { $0.wantsRepeats || state != lastState }.map(\.stream)
     }
+    for continuation in resumptions { continuation.resume() }
+    for event in completions { turms_event_free(event) }
     for stream in streams {
       stream.yield(state)
       if state == .closed { stream.finish() }
@@ -68,7 +75,8 @@ final class Bridge: @unchecked Sendable {
 }
 
 protocol Finishing: AnyObject {
-  func finish(_ event: NativeEvent)
+  /// Needs the lock, and returns who waits.
+  func finish(_ event: NativeEvent) -> [CheckedContinuation<Void, Never>]
 }
 
 /// A request that is already queued.
@@ -76,7 +84,7 @@ public final class Call<T: Sendable>: Finishing, @unchecked Sendable {
   private let client: TurmsClient
   private let read: (NativeEvent) -> T
   private var outcome: Result<T, TurmsError>?
-  private var waiting: [CheckedContinuation<Result<T, TurmsError>, Never>] = []
+  private var waiting: [CheckedContinuation<Void, Never>] = []
   var id: turms_call = 0
 
   init(client: TurmsClient, read: @escaping (NativeEvent) -> T) {
@@ -87,23 +95,24 @@ public final class Call<T: Sendable>: Finishing, @unchecked Sendable {
   public var value: T {
     get async throws {
       let lock = client.bridge.lock
-      if let outcome = lock.withLock({ outcome }) { return try outcome.get() }
-      return try await withTaskCancellationHandler {
-        await withCheckedContinuation { continuation in
-          lock.withLock { if let outcome { continuation.resume(returning: outcome) } else { waiting.append(continuation) } }
+      while true {
+        if let outcome = lock.withLock({ outcome }) { return try outcome.get() }
+        await withTaskCancellationHandler {
+          await withCheckedContinuation { continuation in
+            lock.withLock { outcome == nil ? waiting.append(continuation) : continuation.resume() }
+          }
+        } onCancel: {
+          cancel()
         }
-      } onCancel: {
-        cancel()
-      }.get()
+      }
     }
   }
 
   /// It is too late for a send that may have left, which takes its course.
   public func cancel() { turms_client_cancel(client.bridge.handle, id) }
 
-  func finish(_ event: NativeEvent) {
-    let result: Result<T, TurmsError> = event.error.map { .failure($0) } ?? .success(read(event))
-    client.bridge.lock.withLock { outcome = result }
-    for continuation in waiting { continuation.resume(returning: result) }
+  func finish(_ event: NativeEvent) -> [CheckedContinuation<Void, Never>] {
+    outcome = event.error.map { .failure($0) } ?? .success(read(event))
+    return waiting
   }
 }

@@ -89,8 +89,9 @@ public struct Events: AsyncSequence, Sendable {
 
     public mutating func next() async -> Event? {
       repeat {
-        while let taken = client.bridge.withNextEvent(TURMS_TAKE_OTHERS, \.event) {
-          if let taken { return taken }
+        while let taken = client.bridge.nextEvent(TURMS_TAKE_OTHERS) {
+          defer { turms_event_free(taken) }
+          if let event = taken.event { return event }
         }
       } while await wakeUps.next() != nil
       return nil

@@ -44,7 +44,8 @@ extension ArraySlice<UInt8> {
 
   fileprivate mutating func take(_ type: WireType) -> Field {
     if type == .varint { return Field(type: type, bits: takeVarint()) }
-    let bytes = prefix(type == .delimited ? Int(takeVarint()) : type == .fixed64 ? 8 : 4)
+    let length = type == .delimited ? Int(takeVarint()) : type == .fixed64 ? 8 : 4
+    let bytes = prefix(length)
     self = dropFirst(bytes.count)
     if type == .delimited { return Field(type: type, bytes: bytes) }
     return Field(type: type, bits: bytes.reversed().reduce(0) { $0 << 8 | UInt64($1) })

@@ -31,7 +31,11 @@ import kotlin.time.Duration.Companion.seconds
 private suspend fun TurmsClient.receive(count: Int): List<Message> =
     events.filterIsInstance<Event.Received>().map { it.message }.take(count).toList()
 
-private suspend fun refusal(call: suspend () -> Unit) = (runCatching { call() }.exceptionOrNull() as TurmsException).code
+private suspend fun refusal(call: suspend () -> Unit) = (
+    runCatching {
+        call()
+    }.exceptionOrNull() as TurmsException
+    ).code
 
 private suspend fun chat(url: String) {
     val (alice, bob, bobLater) = List(3) { TurmsClient(url) }

@@ -21,7 +21,8 @@ class TurmsClient(url: String, config: Config = Config()) : AutoCloseable {
     private class Call<T>(val read: (NativeEvent) -> T) {
         val outcome = CompletableDeferred<T>()
 
-        fun finish(event: NativeEvent) = event.error?.let(outcome::completeExceptionally) ?: outcome.complete(read(event))
+        fun finish(event: NativeEvent) =
+            event.error?.let(outcome::completeExceptionally) ?: outcome.complete(read(event))
     }
 
     private val handle = open(url, config)
@@ -125,7 +126,12 @@ class TurmsClient(url: String, config: Config = Config()) : AutoCloseable {
             calls[id[0]] = call
         }
         call.outcome.invokeOnCompletion {
-            if (it is CancellationException) synchronized(calls) { isClosed || Library.turms_client_cancel(handle, id[0]) == 0 }
+            if (it is CancellationException) {
+                synchronized(calls) {
+                    isClosed ||
+                        Library.turms_client_cancel(handle, id[0]) == 0
+                }
+            }
         }
         return call.outcome
     }

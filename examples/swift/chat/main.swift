@@ -18,7 +18,9 @@ func refusal(_ call: () async throws -> Void) async -> Int32? {
   return nil
 }
 
-func check(_ holds: Bool, line: UInt = #line) { precondition(holds, "the check in line \(line) has failed") }
+func check(_ holds: Bool, line: UInt = #line) {
+  if !holds { fatalError("the check in line \(line) has failed") }
+}
 
 func chat(url: String) async throws {
   let (alice, bob, bobLater) = try (TurmsClient(url: url), TurmsClient(url: url), TurmsClient(url: url))

@@ -9,11 +9,12 @@ func send(_ count: Int, window: Int, url: String) async throws -> Duration {
   let start = ContinuousClock.now
   for number in 0..<count + window {
     if let earlier = sends[number % window], try await earlier.value == nil { fatalError("a message has no id") }
-    sends[number % window] = number < count ? try client.sendMessage(isGroupMessage: false, targetId: 2, text: text) : nil
+    sends[number % window] =
+      number < count ? try client.sendMessage(isGroupMessage: false, targetId: 2, text: text) : nil
   }
   return .now - start
 }
 
 let count = 2_000_000
-let time = try await send(count, window: 8192, url: CommandLine.arguments[1])
-print(Int(Double(count) / (time / .seconds(1))), "sends a second")
+let (seconds, attoseconds) = try await send(count, window: 8192, url: CommandLine.arguments[1]).components
+print(Int64(count) * 1000 / (seconds * 1000 + attoseconds / 1_000_000_000_000_000), "sends a second")

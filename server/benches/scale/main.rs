@@ -48,10 +48,6 @@ impl Times {
     fn ask(&mut self, client: &mut Client, remark: &str, kind: RequestKind) -> Option<DataKind> {
         let data = self.time(&format!("{:>4} {remark}", kind.number()), || client.ok(kind));
         client.forget_pushes();
-        // Workers rest after writing to many, and the next request should not pay for that.
-        if remark.contains("huge group") {
-            std::thread::sleep(Duration::from_millis(5));
-        }
         data
     }
 
