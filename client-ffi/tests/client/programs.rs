@@ -1,4 +1,4 @@
-//! The examples and other programs. Those in C are built against the shared library, with `CFLAGS`.
+//! The examples and other programs. Those in C are built against the shared library, with `EXAMPLE_CFLAGS`.
 
 #[allow(dead_code)]
 #[path = "../../../examples/chat.rs"]
@@ -23,7 +23,7 @@ fn spawn(source: &str, arguments: &[&str]) -> Child {
     let mut compile = Command::new("cc");
     compile.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
     compile.args(["-std=c99", "-Wall", "-Wextra", "-Werror", "-pedantic", "-Iinclude", source]);
-    compile.args(env::var("CFLAGS").unwrap_or_default().split_whitespace());
+    compile.args(env::var("EXAMPLE_CFLAGS").unwrap_or_default().split_whitespace());
     assert!(compile.arg(shared_library()).arg("-o").arg(&program).status().unwrap().success(), "cannot build {source}");
     Command::new(program).args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap()
 }
