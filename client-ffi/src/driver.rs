@@ -56,9 +56,9 @@ impl Shared {
     /// Makes a change for the app, and has the driver act on it.
     pub fn update<T>(&self, change: impl FnOnce(&mut Desk) -> T) -> T {
         let mut desk = self.lock();
-        let (result, mut wakers, driver) = (change(&mut desk), desk.settle(), desk.driver.take());
+        let (result, wakers, driver) = (change(&mut desk), desk.settle(), desk.driver.take());
         drop(desk);
-        wakers.drain(..).chain(driver).for_each(Waker::wake);
+        wakers.into_iter().chain(driver).for_each(Waker::wake);
         result
     }
 }
@@ -127,7 +127,7 @@ enum Line {
 }
 
 impl Driver {
-    /// One read a turn, so that a busy connection cannot starve the others. No system call holds the lock.
+    /// One read a turn, so that a busy connection cannot starve the others. It reads and writes without the lock.
     fn poll(&mut self, context: &mut Context<'_>) -> Poll<()> {
         let (wants_input, mut payloads) = (self.shared.lock().engine.wants_input(), Vec::new());
         let input = match &mut self.line {
@@ -179,7 +179,10 @@ impl Driver {
     fn poll_timer(&mut self, context: &mut Context<'_>, deadline: Option<Instant>) -> Poll<()> {
         match (deadline, self.alarm) {
             (Some(deadline), Some(alarm)) if (alarm..alarm + TIMER_SLACK).contains(&deadline) => {}
-            (Some(deadline), _) => (self.alarm, ()) = (Some(deadline), self.timer.set_at(deadline)),
+            (Some(deadline), _) => {
+                self.alarm = Some(deadline);
+                self.timer.set_at(deadline);
+            }
             (None, _) => (self.alarm, self.timer) = (None, Timer::never()),
         }
         self.timer.poll(context).map(|_| self.alarm = None)

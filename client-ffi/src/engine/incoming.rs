@@ -17,7 +17,7 @@ use crate::{Error, Event, Response, Result};
 const RECALL: &[u8] = &[1];
 
 /// A send as queries would return it.
-pub(super) fn as_message(send: CreateMessageRequest, sender_id: i64) -> Message {
+fn as_message(send: CreateMessageRequest, sender_id: i64) -> Message {
     Message {
         id: send.message_id,
         sender_id: Some(sender_id),
@@ -83,8 +83,9 @@ impl Engine {
         if self.outbox.has(call) {
             // Turms' 1201 does not say that nothing was stored.
             let must_repeat = is_too_fast || is_unavailable && self.has_sync;
-            let send = self.outbox.answer(now.instant, call, must_repeat, self.has_sync);
-            send.into_iter().for_each(|send| self.finish_send(send, outcome.clone()));
+            if let Some(send) = self.outbox.answer(now.instant, call, must_repeat, self.has_sync) {
+                self.finish_send(send, outcome);
+            }
         } else if !((is_too_fast || is_unavailable) && self.requests.throttle(call, now.instant + RETRY_DELAY))
             && let Some(purpose) = self.requests.remove(call)
         {
@@ -93,22 +94,29 @@ impl Engine {
     }
 
     pub(super) fn finish_send(&mut self, send: Send, outcome: Result<Response>) {
-        self.output.finish_send(send, self.account.as_ref().map_or(0, |account| account.login.user_id), outcome);
+        if !send.is_restored {
+            return self.output.finish(send.call, outcome);
+        }
+        if let Ok(TurmsRequest { kind: Some(RequestKind::CreateMessage(sent)), .. }) = Proto::decode(&send.payload) {
+            let sender_id = self.account.as_ref().map_or(0, |account| account.login.user_id);
+            let message = Message { id: outcome.as_ref().ok().and_then(Response::id), ..as_message(sent, sender_id) };
+            self.output.push(Event::Resent(message, outcome.map(drop)));
+        }
     }
 
     pub(super) fn finish_request(&mut self, now: Now, call: CallId, purpose: Purpose, outcome: Result<Response>) {
-        match (purpose, outcome.map(|it| (it.code, it.data))) {
-            (Purpose::Read | Purpose::Write, it) => {
-                self.output.finish(call, it.map(|(code, data)| Response { code, data }))
-            }
+        match (purpose, outcome) {
+            (Purpose::Read | Purpose::Write, outcome) => self.output.finish(call, outcome),
             (Purpose::Logout, outcome) => self.stop(outcome.err().unwrap_or(Error::NotLoggedIn)),
-            (Purpose::CatchUp, Ok((_, Some(DataKind::MessagePage(page))))) => self.read_page(now, page),
+            (Purpose::CatchUp, Ok(Response { data: Some(DataKind::MessagePage(page)), .. })) => {
+                self.read_page(now, page)
+            }
             (Purpose::CatchUp, Err(Error::Refused { code: Code::ILLEGAL_ARGUMENT, .. })) if self.inbox.has_cursor() => {
                 self.inbox.discard_cursor(now.instant);
             }
             (Purpose::CatchUp, Err(Error::Timeout)) => self.lose(now, Error::Timeout),
             (Purpose::CatchUp, _) => self.lose(now, breach("a catch-up has failed")),
-            (Purpose::Rewatch, Ok((_, Some(DataKind::UserOnlineStatuses(all))))) => {
+            (Purpose::Rewatch, Ok(Response { data: Some(DataKind::UserOnlineStatuses(all)), .. })) => {
                 for status in all.statuses {
                     let told = UpdateUserOnlineStatusRequest { user_status: status.user_status, ..Default::default() };
                     let told = TurmsRequest::new(0, RequestKind::UpdateUserOnlineStatus(told));

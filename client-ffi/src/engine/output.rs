@@ -2,11 +2,9 @@
 
 use std::collections::VecDeque;
 
-use turms_proto::{Message, Proto, RequestKind, TurmsRequest};
+use turms_proto::{Message, Proto};
 
 use super::CallId;
-use super::incoming::as_message;
-use super::outbox::Send;
 use crate::{Event, Response, Result};
 
 const MAX_STATES: usize = 16;
@@ -48,16 +46,6 @@ impl Output {
 
     pub(super) fn finish(&mut self, call: CallId, outcome: Result<Response>) {
         self.outcomes.push((call, outcome));
-    }
-
-    pub(super) fn finish_send(&mut self, send: Send, sender_id: i64, outcome: Result<Response>) {
-        if !send.is_restored {
-            return self.finish(send.call, outcome);
-        }
-        if let Ok(TurmsRequest { kind: Some(RequestKind::CreateMessage(sent)), .. }) = Proto::decode(&send.payload) {
-            let message = Message { id: outcome.as_ref().ok().and_then(Response::id), ..as_message(sent, sender_id) };
-            self.push(Event::Resent(message, outcome.map(drop)));
-        }
     }
 
     pub(super) fn push(&mut self, event: Event) {
