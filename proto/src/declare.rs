@@ -77,6 +77,9 @@ macro_rules! message {
             }
 
             impl $kind {
+                /// Each alternative's field number and name.
+                pub const NAMES: &[(u32, &str)] = &[$(($kind_number, stringify!($variant))),*];
+
                 /// The alternative's field number.
                 pub const fn number(&self) -> u32 {
                     match self {

@@ -37,6 +37,14 @@ pub use status::{CloseStatus, Code};
 /// The `request_id` of the answer to a heartbeat that failed.
 pub const HEARTBEAT_FAILURE_ID: i64 = -100;
 
+/// A system message's first record is one of these bytes, which says what the second is.
+pub mod system_record {
+    /// The id of a recalled message, big-endian.
+    pub const RECALL: u8 = 1;
+    /// The [`Meeting`](super::Meeting) that the message invites to.
+    pub const MEETING: u8 = 2;
+}
+
 impl TurmsNotification {
     /// Passes a user's request on.
     #[inline]

@@ -14,10 +14,14 @@ mod gateway;
 mod service;
 
 mod cluster;
+mod identity;
+mod livekit;
 pub mod store;
 
 mod health;
+mod outbound;
 mod transport;
+mod words;
 
 pub mod config;
 pub mod model;

@@ -85,6 +85,10 @@ impl TestServer {
         self.server.addresses.tcp.unwrap()
     }
 
+    pub fn data_dir(&self) -> &Path {
+        self.data_dir.path()
+    }
+
     pub fn addresses(&self) -> crate::app::Addresses {
         self.server.addresses
     }

@@ -13,9 +13,6 @@ use super::{CallId, Engine, Now, RETRY_DELAY};
 use crate::error::breach;
 use crate::{Error, Event, Response, Result};
 
-/// The first record of a recall notice.
-const RECALL: &[u8] = &[1];
-
 /// A send as queries would return it.
 fn as_message(send: CreateMessageRequest, sender_id: i64) -> Message {
     Message {
@@ -157,8 +154,8 @@ impl Engine {
     }
 
     fn read_message(&mut self, now: Now, message: Message) {
-        let is_recall =
-            message.is_system_message == Some(true) && message.records.first().is_some_and(|it| it == RECALL);
+        let is_recall = message.is_system_message == Some(true)
+            && message.records.first().is_some_and(|it| it[..] == [turms_proto::system_record::RECALL]);
         match message.id {
             Some(_) if self.has_sync && is_recall => self.inbox.refresh(now.instant),
             Some(id) if self.has_sync => self.inbox.handle_push(now.instant, id, message, &mut self.output),

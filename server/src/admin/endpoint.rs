@@ -5,6 +5,8 @@ use std::pin::Pin;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use bytes::Bytes;
+use serde_json::{Value, json};
 use turms_proto::Code;
 
 use super::args::{Args, Param, param};
@@ -22,6 +24,8 @@ pub(super) struct Endpoint {
     pub access: Access,
     pub query: Vec<Param>,
     pub body: Option<Vec<Param>>,
+    /// Whether its body is a form of files, or else one file.
+    pub takes_files: bool,
     /// Of the records that it returns, if they are a resource's.
     pub records: Vec<Param>,
     pub handler: Handler,
@@ -34,7 +38,7 @@ pub(super) enum Access {
     Open,
     AnyAdmin,
     Permission(String),
-    /// Unless `ids` is the caller's own alone.
+    /// Unless `ids` or `loginNames` is the caller's own alone.
     PermissionOrOwn(String),
 }
 
@@ -51,6 +55,9 @@ pub(super) struct Call {
     pub method: &'static str,
     pub query: Args,
     pub body: Args,
+    pub files: Vec<Bytes>,
+    /// As the caller has named this server.
+    pub host: Option<String>,
 }
 
 pub(super) fn endpoint(
@@ -66,7 +73,17 @@ pub(super) fn endpoint(
         Box::pin(async move { handler(call).await })
     });
     let (path, summary, access) = (path.into(), summary.into(), access.into());
-    Endpoint { method, path, summary, access, query: Vec::new(), body: None, records: Vec::new(), handler }
+    Endpoint {
+        method,
+        path,
+        summary,
+        access,
+        query: Vec::new(),
+        body: None,
+        takes_files: false,
+        records: Vec::new(),
+        handler,
+    }
 }
 
 impl Endpoint {
@@ -80,6 +97,10 @@ impl Endpoint {
         self
     }
 
+    pub(super) fn files(self) -> Self {
+        Self { takes_files: true, ..self }
+    }
+
     /// For [`Call::places`].
     pub(super) fn paged(self) -> Self {
         let page = self.path.ends_with("/page").then(|| param("page", Kind::Int));
@@ -87,7 +108,10 @@ impl Endpoint {
     }
 
     pub(super) fn authorize(&self, operator: &Operator, query: Option<&Args>) -> Result {
-        let is_own = || query.and_then(|query| query.get::<Vec<i64>>("ids")).is_some_and(|ids| ids == [operator.id]);
+        let is_own = || {
+            let is_only = |name, own: Value| query.and_then(|query| query.value(name)) == Some(&json!([own]));
+            is_only("ids", operator.id.into()) || is_only("loginNames", operator.login_name.as_str().into())
+        };
         match &self.access {
             Access::PermissionOrOwn(_) if is_own() => Ok(()),
             Access::Permission(name) | Access::PermissionOrOwn(name) if !operator.may(name) => {

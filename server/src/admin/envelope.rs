@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use turms_proto::Code;
 
 use super::kind::date;
-use crate::model::now;
+use crate::model::{drop_nulls, now};
 use crate::service::Refusal;
 
 const JSON: &str = "application/json";
@@ -78,7 +78,7 @@ pub(super) fn wrap(result: Result<Reply, Failure>) -> Response {
     typed(respond(status, envelope.to_string()), JSON)
 }
 
-fn typed(mut response: Response, media_type: &'static str) -> Response {
+pub(super) fn typed(mut response: Response, media_type: &'static str) -> Response {
     response.headers_mut().insert(header::CONTENT_TYPE, HeaderValue::from_static(media_type));
     response
 }
@@ -100,7 +100,7 @@ pub(super) fn preflight() -> Response {
     respond(StatusCode::OK, String::new())
 }
 
-fn respond(status: StatusCode, body: String) -> Response {
+pub(super) fn respond(status: StatusCode, body: String) -> Response {
     static REQUESTS: AtomicU64 = AtomicU64::new(1);
     let mut response = Response::new(Full::from(body).map_err(|never| match never {}).boxed_unsync());
     *response.status_mut() = status;
@@ -113,15 +113,4 @@ fn respond(status: StatusCode, body: String) -> Response {
         (header::HeaderName::from_static("x-request-id"), REQUESTS.fetch_add(1, Relaxed).into()),
     ]);
     response
-}
-
-pub(super) fn drop_nulls(value: &mut Value) {
-    match value {
-        Value::Object(fields) => {
-            fields.retain(|_, field| !field.is_null());
-            fields.values_mut().for_each(drop_nulls);
-        }
-        Value::Array(items) => items.iter_mut().for_each(drop_nulls),
-        _ => {}
-    }
 }

@@ -12,8 +12,10 @@ mod endpoint;
 mod envelope;
 mod kind;
 mod openapi;
+mod page;
 mod resource;
 mod routes;
+mod webhook;
 
 use std::convert::Infallible;
 use std::io;
@@ -23,6 +25,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_rustls::TlsAcceptor;
+use hyper::Request;
+use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use rustls::ServerConfig;
@@ -30,6 +34,7 @@ use smol::lock::Semaphore;
 use smol::{Async, LocalExecutor};
 use smol_hyper::rt::{FuturesIo, SmolTimer};
 
+use self::envelope::Response;
 use self::routes::Router;
 use crate::runtime::{self, Acceptor, Threads};
 use crate::service::Service;
@@ -41,31 +46,57 @@ const RESERVED_DESCRIPTORS: u64 = 256;
 /// It bounds a request's head, and so the lists in its query.
 const MAX_BUFFER_BYTES: usize = 64 << 10;
 
+pub struct Listeners {
+    pub api: Option<(TcpListener, Option<Arc<ServerConfig>>)>,
+    /// For LiveKit.
+    pub webhook: Option<TcpListener>,
+}
+
 /// Serves until the returned thread is dropped.
-pub fn start(service: Arc<Service>, listener: TcpListener, tls: Option<Arc<ServerConfig>>) -> io::Result<Threads> {
-    let (acceptor, tls) = (Acceptor::new(listener, RESERVED_DESCRIPTORS)?, tls.map(TlsAcceptor::from));
-    let mut thread = Threads::default();
+pub fn start(service: Arc<Service>, Listeners { api, webhook }: Listeners) -> io::Result<Threads> {
+    let (api, tls) = api.map_or((None, None), |(listener, tls)| (Some(listener), tls.map(TlsAcceptor::from)));
+    let [api, webhook] = [api, webhook].map(|it| it.map(|it| Acceptor::new(it, RESERVED_DESCRIPTORS)).transpose());
+    let (api, webhook, mut thread) = (api?, webhook?, Threads::default());
+    if api.is_none() && webhook.is_none() {
+        return Ok(thread);
+    }
     thread.spawn_async("turms-admin".into(), async move || {
         runtime::allow_waiting();
-        let (places, writes) = (Semaphore::new(MAX_CONNECTIONS), Rc::new(LocalExecutor::new()));
-        let router = Router::new(service, writes.clone());
-        let (router, tls, connections) = (&router, tls.as_ref(), LocalExecutor::new());
-        let accept = async {
-            loop {
-                let place = places.acquire().await;
-                let (stream, peer) = acceptor.next().await;
-                connections.spawn(async move { (serve(router, stream, peer, tls).await, place).0 }).detach();
-            }
-        };
-        writes.run(connections.run(accept)).await
+        let writes = Rc::new(LocalExecutor::new());
+        let router = Router::new(service.clone(), writes.clone());
+        let api = serve_all(api, async |stream, peer| {
+            let idle_limit = Duration::from_millis(service.settings().admin_api.idle_timeout_millis.0 as u64);
+            serve(stream, tls.as_ref(), idle_limit, |request| router.respond(peer, request)).await
+        });
+        let webhook = serve_all(webhook, async |stream, _| {
+            serve(stream, None, webhook::PATIENCE, |request| webhook::respond(&service, request)).await
+        });
+        writes.run(smol::future::zip(api, webhook)).await;
     })?;
     Ok(thread)
 }
 
+async fn serve_all(acceptor: Option<Acceptor>, serve: impl AsyncFn(TcpStream, IpAddr) -> Option<()>) {
+    let (places, serve) = (Semaphore::new(MAX_CONNECTIONS), &serve);
+    let connections = LocalExecutor::new();
+    let accept = async {
+        while let Some(acceptor) = &acceptor {
+            let place = places.acquire().await;
+            let (stream, peer) = acceptor.next().await;
+            connections.spawn(async move { (serve(stream, peer).await, place).0 }).detach();
+        }
+    };
+    connections.run(accept).await;
+}
+
 /// A failure is the client's: it has gone, timed out, or has been told that it speaks neither TLS nor HTTP.
-async fn serve(router: &Router, stream: TcpStream, peer: IpAddr, tls: Option<&TlsAcceptor>) -> Option<()> {
-    let idle_limit = Duration::from_millis(router.service.settings().admin_api.idle_timeout_millis.0 as u64);
-    let respond = service_fn(|request| async move { Ok::<_, Infallible>(router.respond(peer, request).await) });
+async fn serve<F: Future<Output = Response>>(
+    stream: TcpStream,
+    tls: Option<&TlsAcceptor>,
+    idle_limit: Duration,
+    respond: impl Fn(Request<Incoming>) -> F,
+) -> Option<()> {
+    let respond = service_fn(|request| async { Ok::<_, Infallible>(respond(request).await) });
     let mut http = http1::Builder::new();
     http.timer(SmolTimer::new()).header_read_timeout(idle_limit).max_buf_size(MAX_BUFFER_BYTES).half_close(true);
     let stream = Async::new(stream).ok()?;

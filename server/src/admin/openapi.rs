@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::args::{Param, WHOLE_BODY};
 use super::endpoint::{Access, Endpoint};
-use super::envelope::drop_nulls;
 use super::kind::Kind;
+use crate::model::drop_nulls;
 
 pub(super) fn document(endpoints: &[Endpoint]) -> Value {
     let mut document = json!({
@@ -30,6 +30,8 @@ fn operation(endpoint: &Endpoint) -> Value {
         let is_free = params.first().is_some_and(|param| param.name == WHOLE_BODY);
         json!({"required": !is_free, "content": as_json(object(if is_free { &[] } else { params }))})
     });
+    let form = json!({"type": "object", "properties": {"files": {"type": "string", "format": "binary"}}});
+    let body = body.or(endpoint.takes_files.then(|| json!({"content": {"multipart/form-data": {"schema": form}}})));
     let record = object(&endpoint.records);
     let list = json!({"type": "array", "items": record});
     let data = match (endpoint.method, endpoint.path.ends_with("/page")) {

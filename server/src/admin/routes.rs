@@ -11,16 +11,16 @@ use base64::prelude::BASE64_STANDARD;
 use bytes::Bytes;
 use http_body_util::BodyExt;
 use hyper::body::Incoming;
-use hyper::header::{ACCESS_CONTROL_REQUEST_METHOD, AUTHORIZATION, ORIGIN};
+use hyper::header::{ACCESS_CONTROL_REQUEST_METHOD, AUTHORIZATION, CONTENT_TYPE, HOST, HeaderName, ORIGIN};
 use hyper::{Method, Request, StatusCode};
 use smol::LocalExecutor;
 use smol::future::FutureExt;
 use turms_proto::Code;
 
-use super::api;
 use super::args::Args;
 use super::endpoint::{Access, Call, Endpoint};
 use super::envelope::{self, Failure, Reply, Response};
+use super::{api, page};
 use crate::service::{Operator, Refusal, Result, Service, legal, network};
 
 pub(super) struct Router {
@@ -45,6 +45,9 @@ impl Router {
         let has = |name| request.headers().contains_key(name);
         if request.method() == Method::OPTIONS && has(ORIGIN) && has(ACCESS_CONTROL_REQUEST_METHOD) {
             return envelope::preflight();
+        }
+        if let Some(file) = page::file(&request) {
+            return file;
         }
         let patience = Duration::from_millis(self.service.settings().admin_api.request_read_timeout_millis.0 as u64);
         let mut exchange = Exchange { request, deadline: Instant::now() + patience };
@@ -76,13 +79,14 @@ impl Router {
         let query = Args::from_query(exchange.request.uri().query().unwrap_or_default(), &endpoint.query);
         endpoint.authorize(&operator, query.as_ref().ok())?;
         // Only now, so that no stranger's body is kept in memory.
-        let body = match &endpoint.body {
-            Some(params) => {
-                Args::from_body(&exchange.body(settings.admin_api.max_request_body_size_bytes.0).await?, params)?
-            }
-            None => Args::default(),
+        let limit = settings.admin_api.max_request_body_size_bytes.0;
+        let (body, files) = match &endpoint.body {
+            Some(params) => (Args::from_body(&exchange.body(limit).await?, params)?, Vec::new()),
+            None if endpoint.takes_files => (Args::default(), exchange.files(limit).await?),
+            None => Default::default(),
         };
-        let call = Call { service: service.clone(), settings, operator, method: endpoint.method, query: query?, body };
+        let (service, method, host) = (service.clone(), endpoint.method, exchange.header(HOST).map(Into::into));
+        let call = Call { service, settings, operator, method, query: query?, body, files, host };
         let panicked = || Refusal::new(Code::SERVER_INTERNAL_ERROR, "the call has failed");
         let work = AssertUnwindSafe((endpoint.handler)(call)).catch_unwind();
         if endpoint.method == "GET" {
@@ -95,6 +99,24 @@ impl Router {
 }
 
 impl Exchange {
+    fn header(&self, name: HeaderName) -> Option<&str> {
+        self.request.headers().get(name)?.to_str().ok()
+    }
+
+    async fn files(&mut self, limit: usize) -> std::result::Result<Vec<Bytes>, Failure> {
+        let body = Bytes::from(self.body(limit).await?);
+        let Ok(boundary) = multer::parse_boundary(self.header(CONTENT_TYPE).unwrap_or_default()) else {
+            return Ok(Vec::from_iter(Some(body).filter(|body| !body.is_empty())));
+        };
+        let malformed = |error: multer::Error| Refusal::illegal(format!("the form is malformed: {error}"));
+        let mut form = multer::Multipart::new(smol::stream::once(Ok::<_, multer::Error>(body)), boundary);
+        let mut files = Vec::new();
+        while let Some(field) = form.next_field().await.map_err(malformed)? {
+            files.push(field.bytes().await.map_err(malformed)?);
+        }
+        Ok(files)
+    }
+
     /// A header that cannot be read counts as none.
     fn credentials(&self) -> Option<(String, String)> {
         let encoded = self.request.headers().get(AUTHORIZATION)?.as_bytes().strip_prefix(b"Basic ")?;

@@ -29,6 +29,7 @@ pub(super) fn start(
     let mut thread = Threads::default();
     thread.spawn_async("turms-health".into(), async move || {
         let settings = service.settings().clone();
+        let hourly = Cron::hourly();
         let (service, jobs) = (&*service, LocalExecutor::new());
         jobs.spawn(every(SECOND, async || drop(service.save_blocks().await))).detach();
         jobs.spawn(every(60 * SECOND, async || service.sweep_limits())).detach();
@@ -42,6 +43,7 @@ pub(super) fn start(
         jobs.spawn(at(&groups.join_request.cleanup_cron, || service.delete_expired_petitions::<JOIN_REQUEST>()))
             .detach();
         jobs.spawn(at(&settings.message.expired_messages_cleanup_cron, || service.erase_old_messages())).detach();
+        jobs.spawn(at(&hourly, || service.delete_expired_files())).detach();
         jobs.spawn(tidy(service)).detach();
         jobs.spawn(log_online_users(service)).detach();
         jobs.spawn(end_a_stuck_shutdown(service)).detach();

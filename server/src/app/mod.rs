@@ -2,48 +2,40 @@
 
 mod jobs;
 mod logger;
+mod ports;
 
-use std::net::{IpAddr, SocketAddr, TcpListener, UdpSocket};
+use std::net::SocketAddr;
 use std::num::NonZero;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use rustls::ServerConfig;
 use smol::future::block_on;
 
 pub use self::logger::Logger;
+pub use self::ports::Addresses;
+use self::ports::Certificates;
 use crate::admin;
-use crate::cluster::{Entrance, Workers};
-use crate::config::{Listener, Settings, Shape, Ssl};
-use crate::gateway::{Gateway, Listeners};
+use crate::cluster::Workers;
+use crate::config::{Settings, Shape, Ssl};
+use crate::gateway::Gateway;
 use crate::health::{Fault, Probe};
 use crate::model::Node;
-use crate::runtime::{self, Budget, Compute, Threads};
-use crate::service::Service;
+use crate::outbound::Outbound;
+use crate::runtime::{Budget, Compute, Threads};
+use crate::service::{Parts, Service};
 use crate::store::Store;
-use crate::transport::tls::Identity;
 
-const ADMIN_BACKLOG: usize = 1024;
 /// A password hash takes 19 MiB, and one more may run for each such part of the memory limit.
 const BYTES_PER_HASH: u64 = 128 << 20;
-
-/// Where a server listens. `None` is a listener that is turned off.
-#[derive(Clone, Copy, Debug)]
-pub struct Addresses {
-    pub tcp: Option<SocketAddr>,
-    pub websocket: Option<SocketAddr>,
-    pub udp: Option<SocketAddr>,
-    pub admin: Option<SocketAddr>,
-}
 
 /// A running server. Dropping it refuses new work, and then stops its parts in the order of these fields.
 pub struct Server {
     pub addresses: Addresses,
     _gateway: Gateway,
-    _admin: Option<Threads>,
+    _admin: Threads,
     _jobs: Threads,
-    service: Arc<Service>,
+    pub(crate) service: Arc<Service>,
     _compute: Threads,
 }
 
@@ -51,26 +43,21 @@ impl Server {
     /// `show_root_password` is called only when a new store's root admin gets a generated password.
     pub fn start(settings: Settings, show_root_password: impl FnOnce(&str)) -> Result<Self> {
         // Ports and certificates come first: if one is at fault, the data folder stays untouched.
-        let mut identities = Vec::new();
-        let (listeners, admin, addresses) = bind(&settings, &mut identities)?;
+        let certificates = Certificates::load(&settings)?;
+        let (listeners, admin, addresses) = ports::bind(&settings, &certificates)?;
         let probe = Probe::new();
-        let workers = match (settings.runtime.shape, NonZero::new(settings.runtime.worker_threads.0)) {
-            (Shape::SubReactors, count) => count.map_or_else(std::thread::available_parallelism, Ok)?.get(),
-            _ => 1,
-        };
-        let limit_bytes =
-            NonZero::new(settings.health_check.memory_limit_bytes).map_or(probe.memory_limit_bytes, u64::from);
-        let budget = Budget { limit_bytes, workers };
+        let budget = budget(&settings, &probe)?;
 
         let (service, compute) = open_service(settings, budget)?;
         if let Some(password) = block_on(service.ensure_root_admin())? {
             show_root_password(&password);
         }
         service.join_cluster(node(&service.settings(), addresses));
-        let jobs = jobs::start(service.clone(), probe, budget, identities)?;
+        addresses.websocket.or(addresses.files).inspect(|address| _ = service.file_address.set(*address));
+        let jobs = jobs::start(service.clone(), probe, budget, certificates.all())?;
         // The admin API comes last, so that `/health` answers only once clients are served.
         let gateway = Gateway::start(service.clone(), listeners, budget)?;
-        let admin = admin.map(|(listener, tls)| admin::start(service.clone(), listener, tls)).transpose()?;
+        let admin = admin::start(service.clone(), admin)?;
         Ok(Self { addresses, _gateway: gateway, _admin: admin, _jobs: jobs, service, _compute: compute })
     }
 
@@ -83,7 +70,7 @@ impl Server {
 }
 
 /// This node's addresses, as the admin API lists them.
-fn node(settings: &Settings, Addresses { tcp, websocket, udp, admin }: Addresses) -> Node {
+fn node(settings: &Settings, Addresses { tcp, websocket, udp, admin, .. }: Addresses) -> Node {
     let url =
         |scheme, ssl: &Ssl, address: SocketAddr| format!("{scheme}{}://{address}", if ssl.enabled { "s" } else { "" });
     Node {
@@ -103,57 +90,44 @@ impl Drop for Server {
     }
 }
 
-/// The service must be dropped before the threads.
-pub(crate) fn open_service(settings: Settings, budget: Budget) -> Result<(Arc<Service>, Threads)> {
+fn budget(settings: &Settings, probe: &Probe) -> Result<Budget> {
+    let workers = match (settings.runtime.shape, NonZero::new(settings.runtime.worker_threads.0)) {
+        (Shape::SubReactors, count) => count.map_or_else(std::thread::available_parallelism, Ok)?.get(),
+        _ => 1,
+    };
+    let limit_bytes =
+        NonZero::new(settings.health_check.memory_limit_bytes).map_or(probe.memory_limit_bytes, u64::from);
+    Ok(Budget { limit_bytes, workers })
+}
+
+fn prepare(settings: &Settings, budget: Budget) -> Result<(Parts, Compute, Threads)> {
     let hashes = (budget.limit_bytes / BYTES_PER_HASH) as usize;
     let (compute, threads) = Compute::start(settings.runtime.compute_threads.0, hashes)?;
+    let parts = Parts::new(settings, &Outbound::new(compute.clone(), settings.trusted_certificates.clone()))?;
+    Ok((parts, compute, threads))
+}
+
+/// The service must be dropped before the threads.
+pub(crate) fn open_service(settings: Settings, budget: Budget) -> Result<(Arc<Service>, Threads)> {
+    let (parts, compute, threads) = prepare(&settings, budget)?;
     let store = Store::open(&settings.data_dir, settings.store_cache_bytes.0, budget, compute.clone());
-    let service = Service::new(settings, store.context("cannot open the store")?, compute, Workers::new(budget)?);
+    let service =
+        Service::new(settings, store.context("cannot open the store")?, compute, Workers::new(budget)?, parts);
     Ok((Arc::new(block_on(service)?), threads))
 }
 
-type Bound = (TcpListener, Option<Arc<ServerConfig>>);
-
-fn bind(settings: &Settings, identities: &mut Vec<Arc<Identity>>) -> Result<(Listeners, Option<Bound>, Addresses)> {
-    let mut listen = |section: &str, host: IpAddr, port, backlog, ssl: &Ssl| -> Result<Bound> {
-        let address = SocketAddr::new(host, port);
-        let listener = runtime::listen(address, backlog).with_context(|| cannot_listen(section, address))?;
-        let identity = ssl.enabled.then(|| load_identity(section, ssl)).transpose()?;
-        identities.extend(identity.clone());
-        Ok((listener, identity.map(Identity::server_config)))
-    };
-    let mut for_clients =
-        |section, it: &Listener| it.enabled.then(|| listen(section, it.host, it.port, it.backlog.0, &it.ssl));
-    let (gateway, api) = (&settings.gateway, &settings.admin_api);
-    let tcp = for_clients("gateway.tcp", &gateway.tcp).transpose()?;
-    let websocket = for_clients("gateway.websocket", &gateway.websocket).transpose()?;
-    let admin = api
-        .enabled
-        .then(|| listen("service.admin-api.http", api.host, api.port, ADMIN_BACKLOG, &api.ssl))
-        .transpose()?;
-    let address = SocketAddr::new(gateway.udp.host, gateway.udp.port);
-    let udp = gateway.udp.enabled.then(|| UdpSocket::bind(address)).transpose();
-    let udp = udp.with_context(|| cannot_listen("gateway.udp", address))?;
-
-    let address = |bound: &Option<Bound>| bound.as_ref().map(|(listener, _)| listener.local_addr()).transpose();
-    let addresses = Addresses {
-        tcp: address(&tcp)?,
-        websocket: address(&websocket)?,
-        udp: udp.as_ref().map(UdpSocket::local_addr).transpose()?,
-        admin: address(&admin)?,
-    };
-    let entrance = |is_websocket| move |(listener, tls)| (listener, Entrance { is_websocket, tls });
-    Ok((Listeners { tcp: tcp.map(entrance(false)), websocket: websocket.map(entrance(true)), udp }, admin, addresses))
+/// All that a start checks but for the ports and the store.
+pub fn check(settings: &Settings) -> Result<()> {
+    Certificates::load(settings)?;
+    prepare(settings, budget(settings, &Probe::new())?).map(drop)
 }
 
-fn cannot_listen(section: &str, address: SocketAddr) -> String {
-    format!("cannot listen on {address} (turms.{section}.host and .port)")
-}
-
-fn load_identity(section: &str, ssl: &Ssl) -> Result<Arc<Identity>> {
-    ensure!(
-        [&ssl.certificate, &ssl.certificate_private_key].iter().all(|path| !path.as_os_str().is_empty()),
-        "turms.{section}.ssl needs `certificate` and `certificate-private-key` as PEM files; key stores are not read"
-    );
-    Identity::load(&ssl.certificate, &ssl.certificate_private_key).with_context(|| format!("turms.{section}.ssl"))
+/// Returns the password, which is made up if none is given.
+pub fn reset_root_password(settings: Settings, given: Option<String>) -> Result<String> {
+    ensure!(Store::exists(&settings.data_dir), "{} holds no store; see --data-dir", settings.data_dir.display());
+    let budget = budget(&settings, &Probe::new())?;
+    let (service, _compute) = open_service(settings, budget)?;
+    let reset = block_on(service.reset_root_password(given));
+    drop(service);
+    Ok(reset?)
 }

@@ -32,11 +32,11 @@ impl Declaration {
 }
 
 pub(super) fn check(declarations: Vec<Declaration>) -> Result<Vec<Declaration>, String> {
-    let is_name = |name: &str| !name.is_empty() && name.chars().all(char::is_alphanumeric);
+    let is_name = |name: &str| !name.is_empty() && name.chars().all(|it| it.is_alphanumeric() || "-_".contains(it));
     let sources = BTreeSet::from_iter(declarations.iter().map(|it| &it.source_name).filter(|it| is_name(it)));
     let stored = BTreeSet::from_iter(declarations.iter().map(Declaration::stored_name));
     let are_distinct = sources.len() == declarations.len() && stored.len() == declarations.len();
-    are_distinct.then_some(declarations).ok_or("declarations with distinct names of letters and digits".into())
+    are_distinct.then_some(declarations).ok_or("declarations with distinct names of letters, digits, - and _".into())
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -10,8 +10,13 @@ pub(super) trait Value {
     /// `set` takes it back: a string as it is, and all else as JSON.
     fn json(&self) -> serde_json::Value;
 
-    /// As the admin API names it. A file gives a `list` to `set` as JSON.
+    /// As the admin API names it. A file gives `texts`, a `list` or a `map` to `set` as JSON.
     fn kind(&self) -> &'static str;
+
+    /// Whether it holds something that `json` does not show.
+    fn is_hidden(&self) -> bool {
+        false
+    }
 
     /// The names that are allowed, if the value is a choice.
     fn options(&self) -> &'static [&'static str] {
@@ -112,11 +117,21 @@ macro_rules! choices {
 }
 
 impl super::Settings {
+    /// YAML that loads again, but for the secrets.
+    pub fn to_yaml(&self) -> String {
+        let line = |Entry { path, value, .. }| match value.is_hidden() {
+            true => format!("# turms.{path} is set, and not shown\n"),
+            false => format!("turms.{path}: {}\n", value.json()),
+        };
+        self.clone().entries().into_iter().map(line).collect()
+    }
+
     /// Every setting with its default and description, as a Markdown table.
     pub fn reference() -> String {
         let mut table = String::from("| Setting under `turms.` | Default | Live | Meaning |\n|---|---|---|---|\n");
         for Entry { path, description, value } in Self::default().entries() {
-            let default = Some(value.json()).map(|it| it.as_str().map_or_else(|| it.to_string(), Into::into));
+            let default = Some(value.json()).filter(|it| !it.is_null());
+            let default = default.map(|it| it.as_str().map_or_else(|| it.to_string(), Into::into));
             let default = default.filter(|text| !text.is_empty()).map(|text| format!("`{text}`"));
             let live = if super::names::is_mutable(&path) { "yes" } else { "" };
             let options: String = value.options().iter().map(|option| format!(" `{option}`")).collect();

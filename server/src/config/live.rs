@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Map, Value as Json, json};
 
 use super::declare::{Entry, Node, join};
+use super::values::as_text;
 use super::{Settings, names};
 
 /// Values as text, by path.
@@ -18,11 +19,7 @@ pub enum Leaves {
 }
 
 fn is_secret(path: &str) -> bool {
-    path.ends_with("-password")
-}
-
-fn as_text(value: &Json) -> String {
-    value.as_str().map_or_else(|| value.to_string(), Into::into)
+    ["password", "secret-key", "request.headers"].iter().any(|end| path.ends_with(end))
 }
 
 impl Settings {
@@ -38,13 +35,23 @@ impl Settings {
                 *section = if section.is_null() { json!({}) } else { section.take() };
                 section
             });
-            if only_mutable && !is_mutable {
+            // Turms' console takes whatever is at the top for a section.
+            if only_mutable && !is_mutable || sections.is_empty() && leaves != Leaves::Values {
                 continue;
             }
             section[names::camel_case(name)] = match leaves {
                 Leaves::Values => value.json(),
                 _ => json!({
-                    "type": value.kind(),
+                    "type": match value.kind() {
+                        "list" | "texts" => "java.util.List",
+                        "map" => "java.util.Map",
+                        kind => kind,
+                    },
+                    "elementType": match value.kind() {
+                        "texts" => Some("string"),
+                        "list" => Some("object"),
+                        _ => None,
+                    },
                     "options": Some(value.options()).filter(|options| !options.is_empty()),
                     "description": description,
                     "deprecated": false,

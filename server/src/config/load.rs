@@ -4,9 +4,11 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
-use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, Visitor};
+use serde::de::{self, Deserialize, DeserializeSeed, MapAccess, Visitor};
+use serde_json::Value as Json;
 
 use super::declare::{Entry, Node, join};
+use super::values::as_text;
 use super::{Settings, names};
 
 /// A variable this few edits away from a setting is a slip. One further away is some other program's.
@@ -15,7 +17,7 @@ const SLIP_DISTANCE: usize = 2;
 #[derive(Default)]
 pub struct Sources {
     pub file: Option<PathBuf>,
-    /// Only the names that start with `TURMS_` count.
+    /// The names that start with `TURMS_` are settings, and the file may refer to any.
     pub environment: Vec<(String, String)>,
     /// Each is `PATH=VALUE`.
     pub assignments: Vec<String>,
@@ -37,7 +39,8 @@ pub struct Error {
 impl Sources {
     pub fn load(&self) -> Result<Loaded, Error> {
         let mut settings = Settings::default();
-        let mut loader = Loader { entries: settings.entries(), ignored: BTreeSet::new() };
+        let mut loader =
+            Loader { entries: settings.entries(), ignored: BTreeSet::new(), environment: &self.environment };
         let at = |place: &dyn fmt::Display, problem| Error { place: place.to_string(), problem };
         if let Some(file) = &self.file {
             loader.read_file(file).map_err(|problem| at(&file.display(), problem))?;
@@ -61,6 +64,7 @@ impl Sources {
 struct Loader<'a> {
     entries: Vec<Entry<'a>>,
     ignored: BTreeSet<String>,
+    environment: &'a [(String, String)],
 }
 
 enum Known {
@@ -84,6 +88,10 @@ impl Loader<'_> {
     }
 
     fn set(&mut self, name: &str, text: &str) -> Result<(), String> {
+        if let Some(section) = names::foreign_section(name) {
+            self.ignored.insert(section.into());
+            return Ok(());
+        }
         match self.find(name).ok_or_else(|| self.unknown(name))? {
             Known::Ours(index) => {
                 let Entry { path, value, .. } = &mut self.entries[index];
@@ -95,6 +103,21 @@ impl Loader<'_> {
             }
             Known::OnlyTurms(path) => Err(format!("turms.{path} is not supported, and is not safe to ignore")),
         }
+    }
+
+    /// Fills in `${NAME}` and `${NAME:default}`, as Spring does. Left as it is, one could become a password.
+    fn expand(&self, mut text: &str) -> Result<String, String> {
+        let mut expanded = String::new();
+        while let Some((before, rest)) = text.split_once("${")
+            && let Some((inside, after)) = rest.split_once('}')
+        {
+            let (name, default) = inside.split_once(':').map_or((inside, None), |(name, it)| (name, Some(it)));
+            let value = self.environment.iter().find(|(known, _)| known == name).map(|(_, value)| value.as_str());
+            let value = (name == "userId").then_some(super::USER_ID).or(value).or(default);
+            expanded.extend([before, value.ok_or("it has a ${...} whose variable is not set")?]);
+            text = after;
+        }
+        Ok(expanded + text)
     }
 
     fn read_file(&mut self, file: &Path) -> Result<(), String> {
@@ -118,26 +141,33 @@ impl<'de> DeserializeSeed<'de> for Section<'_, '_> {
     type Value = ();
 
     fn deserialize<D: de::Deserializer<'de>>(self, yaml: D) -> Result<(), D::Error> {
-        let text = match self.loader.find(&self.path) {
-            Some(Known::Ours(index)) if self.loader.entries[index].value.kind() != "list" => {
-                de::Deserialize::deserialize(yaml)?
+        let known = self.loader.find(&self.path);
+        let mut value = match known {
+            Some(Known::Ours(index))
+                if !matches!(self.loader.entries[index].value.kind(), "texts" | "list" | "map") =>
+            {
+                Json::from(Option::<String>::deserialize(yaml)?)
             }
-            Some(_) => match de::Deserialize::deserialize(yaml)? {
-                serde_json::Value::Null => None,
-                serde_json::Value::String(text) => Some(text),
-                other => Some(other.to_string()),
-            },
-            None if self.path.split('.').next() == Some("spring") => {
-                self.loader.ignored.insert(self.path);
-                return yaml.deserialize_ignored_any(IgnoredAny).map(drop);
-            }
-            None => return yaml.deserialize_any(self),
+            None if names::foreign_section(&self.path).is_none() => return yaml.deserialize_any(self),
+            _ => Json::deserialize(yaml)?,
         };
-        text.map_or(Ok(()), |text: String| self.loader.set(&self.path, &text).map_err(de::Error::custom))
+        if matches!(known, Some(Known::Ours(_))) {
+            self.expand(&mut value).map_err(|problem| de::Error::custom(format!("{}: {problem}", self.path)))?;
+        }
+        if value.is_null() { Ok(()) } else { self.loader.set(&self.path, &as_text(&value)).map_err(de::Error::custom) }
     }
 }
 
 impl Section<'_, '_> {
+    fn expand(&self, value: &mut Json) -> Result<(), String> {
+        match value {
+            Json::String(text) => self.loader.expand(text).map(|expanded| *text = expanded),
+            Json::Array(items) => items.iter_mut().try_for_each(|item| self.expand(item)),
+            Json::Object(fields) => fields.values_mut().try_for_each(|field| self.expand(field)),
+            _ => Ok(()),
+        }
+    }
+
     fn not_a_section<E: de::Error>(self) -> Result<(), E> {
         Err(E::custom(match self.path.as_str() {
             "" => "expected settings under `turms:`".to_owned(),
@@ -252,7 +282,31 @@ mod tests {
             ["TURMS_HOME", "spring", "turms.gateway.udp.ssl.enabled", "turms.plugin.dir"]
         );
         assert!(problem("turms.gateway.tcp.ssl.client-auth: NEED").contains("not safe to ignore"));
-        assert!(problem("turms.gateway.session.identity-access-management.type: JWT").contains("PASSWORD, NOOP"));
+        let ignored =
+            load("turms-plugin: {minio: {retry: {enabled: false}}}", &[], &["turms-plugin.rasa.enabled=true"]);
+        assert_eq!(Vec::from_iter(ignored.unwrap().ignored), ["turms-plugin.minio", "turms-plugin.rasa"]);
+    }
+
+    #[test]
+    fn a_file_may_refer_to_variables_that_are_set() {
+        let yaml = "turms.gateway.tcp.port: ${PORT:7}\nturms.security.password.initial-root-password: a${SECRET}b";
+        let settings = load(yaml, &[("SECRET", "${x}")], &[]).unwrap().settings;
+        assert_eq!((settings.gateway.tcp.port, &*settings.password.initial_root_password.0), (7, "a${x}b"));
+        assert!(problem(yaml).contains("initial-root-password: it has a ${...} whose variable is not set"));
+    }
+
+    #[test]
+    fn printed_settings_load_again_and_show_no_secret() {
+        let given = [
+            "turms.security.password.initial-root-password=hush",
+            "turms.gateway.session.identity-access-management.http.request.headers={Authorization: hush}",
+            "turms.gateway.session.identity-access-management.http.request.url=https://example.com/a?b",
+            "turms.service.storage.http.port=9000",
+        ];
+        let printed = load("", &[], &given).unwrap().settings.to_yaml();
+        assert!(!printed.contains("hush") && printed.matches("is set, and not shown").count() == 2);
+        let again = load(&printed, &[], &given[..2]).unwrap();
+        assert_eq!((again.settings.to_yaml(), again.ignored.len()), (printed, 0));
     }
 
     #[test]
@@ -271,6 +325,9 @@ mod tests {
             "disk.",
             "logging.format",
             "resume-token",
+            "trusted-certificates",
+            "storage.",
+            "plugin.",
         ];
         assert!(own.iter().all(|path| expected.iter().any(|part| path.contains(part))), "{own:?}");
     }

@@ -3,20 +3,28 @@
 #[macro_use]
 mod declare;
 mod custom;
+mod files;
+mod identity;
 mod live;
 mod load;
+mod meetings;
 mod names;
 mod notices;
 mod operations;
 mod rules;
 mod settings;
 mod values;
+mod words;
 
 pub use custom::*;
+pub use files::*;
+pub use identity::*;
 pub use live::Leaves;
 pub use load::{Error, Loaded, Sources};
+pub use meetings::*;
 pub use notices::{Notice, Notices};
 pub use operations::*;
 pub use rules::*;
 pub use settings::*;
-pub use values::{Cron, Secret, Within};
+pub use values::{Cron, Fields, Secret, Url, Within};
+pub use words::*;

@@ -29,8 +29,19 @@ const GUARDS: &[(&str, &[&str])] = &[
     ("gateway.udp.ssl.enabled", &["false"]),
     ("gateway.admin-api.http.ssl.enabled", &["false"]),
     (".ssl.client-auth", &["", "none"]),
-    ("service.client-api.disabled-endpoints", &["", "[]"]),
+    ("ldap.admin.ssl.trust-store", &[""]),
+    ("ldap.user.ssl.trust-store", &[""]),
 ];
+
+/// Sections of Spring, and of the plugins whose work this server does not do.
+const FOREIGN: &[&str] = &["spring", "logging", "turms-plugin.minio", "turms-plugin.push", "turms-plugin.rasa"];
+
+/// The section of that kind that the name is or lies in.
+pub(super) fn foreign_section(written: &str) -> Option<&'static str> {
+    let ends = written.match_indices(['.', '_']).map(|(end, _)| end).chain([written.len()]);
+    let mut sections = ends.map(|end| &written[..end]);
+    sections.find_map(|section| FOREIGN.iter().copied().find(|it| letters(it).eq(letters(section))))
+}
 
 pub(super) fn is_safe_to_ignore(path: &str, value: &str) -> bool {
     let mut guards = GUARDS.iter().filter(|(end, _)| path.ends_with(end));

@@ -15,7 +15,7 @@ pub struct Notice {
 }
 
 macro_rules! notices {
-    ($($event:ident { $($switch:ident $name:literal: $default:literal),* })*) => {
+    ($($event:ident $((own: $own:literal))? { $($switch:ident $name:literal: $default:literal),* })*) => {
         #[derive(Clone, Debug)]
         pub struct Notices {
             $(pub $event: Notice,)*
@@ -26,7 +26,7 @@ macro_rules! notices {
             #[expect(clippy::needless_update, reason = "only some events name every switch")]
             fn default() -> Self {
                 Self {
-                    $($event: Notice { own: true, $($switch: $default,)* ..Notice::default() },)*
+                    $($event: Notice { own: true $(&& $own)?, $($switch: $default,)* ..Notice::default() },)*
                     group_member_online_status_updated: false,
                 }
             }
@@ -91,4 +91,8 @@ notices! {
     group_join_request_replied {
         party "group-join-request-sender": true, staff "group-owner-and-managers": true, members "group-members": false
     }
+
+    meeting_canceled (own: false) { party "meeting-participants": false }
+    meeting_updated (own: false) { party "meeting-participants": false }
+    meeting_invitation_updated { party "meeting-participants": true }
 }

@@ -31,6 +31,10 @@ sections! {
         [as "security.password"] password: Password,
         [as "security.blocklist.ip"] address_blocklist: Blocklist,
         [as "security.blocklist.user-id"] user_blocklist: Blocklist,
+        /// A PEM file with the certificates that vouch for the services we call. Empty means the system's.
+        [in "security"] trusted_certificates: Option<PathBuf>,
+        /// Requests that get 1102, such as `CREATE_GROUP_REQUEST`.
+        [in "service.client-api"] disabled_endpoints: Requests,
         [in "service"] admin_api: AdminApi,
         cluster: Cluster,
         location: Location,
@@ -42,6 +46,10 @@ sections! {
         [as "service.elasticsearch.use-case.user.enabled"] searches_users: bool = true,
         /// The same for groups.
         [as "service.elasticsearch.use-case.group.enabled"] searches_groups: bool = true,
+        [in "service"] storage: Storage,
+        [in "service.conference"] meeting: Meetings,
+        [in "plugin"] livekit: LiveKit,
+        [in "plugin"] antispam: Antispam,
         [as "service.notification"] notices: Notices,
     }
 
@@ -91,9 +99,9 @@ sections! {
         /// Whether to speak TLS 1.2 and 1.3, and nothing else.
         enabled: bool = false,
         /// A PEM file with the certificate chain. It is read again when it changes.
-        certificate: PathBuf,
+        certificate: Option<PathBuf>,
         /// A PEM file with the private key.
-        certificate_private_key: PathBuf,
+        certificate_private_key: Option<PathBuf>,
     }
 
     pub struct Udp {
@@ -122,10 +130,7 @@ sections! {
         notify_clients_of_session_info_after_connected: bool = true,
         /// How long a resume token lasts.
         [as "resume-token.expire-after-seconds"] resume_token_seconds: u32 = 604_800,
-        /// If false, any user id but 0 logs in without a check.
-        [as "identity-access-management.enabled"] identity_enabled: bool = true,
-        /// How a login is checked; NOOP does not check it.
-        [as "identity-access-management.type"] identity: Identity = Identity::Password,
+        [as "identity-access-management"] identity: Identity,
     }
 
     pub struct SimultaneousLogin {
@@ -142,7 +147,7 @@ sections! {
     pub struct Password {
         /// The password of the admin `turms` in a new store. If empty, one is generated and printed once.
         initial_root_password: Secret,
-        /// The hash for users' new passwords. Stored ones keep working after a change.
+        /// The hash for users' new passwords. Stored ones keep working, and a weaker one is replaced at its next login.
         user_password_encoding_algorithm: HashAlgorithm = HashAlgorithm::Argon2id,
         /// The hash for admins' new passwords.
         admin_password_encoding_algorithm: HashAlgorithm = HashAlgorithm::Argon2id,
@@ -155,6 +160,10 @@ sections! {
         [in "http"] host: IpAddr = Ipv4Addr::LOCALHOST.into(),
         /// The port. 0 takes a free one.
         [in "http"] port: u16 = 8510,
+        /// The host in this node's `adminApiAddress`. Empty means the one that the caller has used.
+        [in "address"] advertise_host: String,
+        /// Whether the port is added to it.
+        [in "address"] attach_port_to_host: bool = true,
         /// The largest request body.
         [in "http"] max_request_body_size_bytes: Within<1, GIB> = Within(10 * MIB),
         /// Time for a connection to send the head of its next request.
@@ -191,11 +200,6 @@ choices! {
         Required = "REQUIRED",
         Optional = "OPTIONAL",
         Disabled = "DISABLED",
-    }
-
-    pub enum Identity {
-        Password = "PASSWORD",
-        Noop = "NOOP",
     }
 
     pub enum LoginStrategy {
@@ -237,6 +241,6 @@ impl Gateway {
 impl Session {
     /// Whether users must have a record and give its password.
     pub fn checks_passwords(&self) -> bool {
-        self.identity_enabled && self.identity == Identity::Password
+        self.identity.enabled && self.identity.kind == IdentityKind::Password
     }
 }

@@ -4,10 +4,11 @@ use std::net::{IpAddr, Ipv4Addr};
 use std::path::PathBuf;
 
 use croner::parser::{CronParser, Seconds};
+use hyper::Uri;
 use ipnet::IpNet;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Value as Json, json};
+use serde_json::{Map, Value as Json, json};
 
 use super::declare::Value;
 use super::names::camel_case;
@@ -40,11 +41,15 @@ values! {
     #[generic MIN, MAX] Within<MIN, MAX>, "int", |text| whole(text, MIN, MAX).map(Self), |it| it.0;
     bool, "boolean", |text| boolean(text), |it| it;
     String, "string", |text| Ok::<_, String>(text.into()), |it| it;
-    Secret, "string", |text| Ok::<_, String>(Self(text.into())), |_it| "";
+    Option<u16>, "int", |text| optional(text, |it| whole(it, u16::MIN, u16::MAX)), |it| it;
+    Option<PathBuf>, "string", |text| optional(text, |it| Ok(it.into())), |it| it.as_ref().map(|it| it.to_string_lossy());
+    Option<Url>, "string", |text| optional(text, Url::parse), |it| it.as_ref().map(|it| it.0.to_string());
+    Vec<String>, "texts", |text| texts(text), |it| it;
+    Fields, "map", |text| fields(text), |it| it;
     PathBuf, "string", |text| Some(text.into()).filter(|_| !text.is_empty()).ok_or("a path"), |it| it.to_string_lossy();
     IpAddr, "string", |text| address(text), |it| it;
     Cron, "string", |text| Self::new(text), |it| it.text;
-    Vec<IpNet>, "list", |text| ranges(text), |it| Vec::from_iter(it.iter().map(IpNet::to_string));
+    Vec<IpNet>, "texts", |text| ranges(text), |it| Vec::from_iter(it.iter().map(IpNet::to_string));
     Vec<super::BlockLevel>, "list", |text| list(text, "block levels"), |it| it;
     Vec<super::Declaration>, "list", |text| list(text, "declarations").and_then(super::custom::check), |it| it;
 }
@@ -53,9 +58,53 @@ values! {
 #[derive(Clone, Copy, Debug)]
 pub struct Within<const MIN: usize, const MAX: usize>(pub usize);
 
-/// Text that is never shown.
+/// A value that is never shown.
 #[derive(Clone, Debug, Default)]
-pub struct Secret(pub String);
+pub struct Secret<T = String>(pub T);
+
+impl<T: Value + Default + PartialEq> Value for Secret<T> {
+    fn set(&mut self, text: &str) -> Result<(), String> {
+        self.0.set(text)
+    }
+
+    fn json(&self) -> Json {
+        T::default().json()
+    }
+
+    fn kind(&self) -> &'static str {
+        self.0.kind()
+    }
+
+    fn is_hidden(&self) -> bool {
+        self.0 != T::default()
+    }
+}
+
+/// Names with any JSON values.
+pub type Fields = Map<String, Json>;
+
+/// Of HTTP or HTTPS.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Url(pub Uri);
+
+impl Url {
+    /// Without a scheme it is HTTP.
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let text = text.trim();
+        let url = if text.contains("://") { text.parse() } else { format!("http://{text}").parse() };
+        let is_usable = |url: &Uri| {
+            let (host, authority) = (url.host().unwrap_or_default(), url.authority().map_or("", |it| it.as_str()));
+            let is_plain = authority == host || url.port().is_some_and(|port| authority == format!("{host}:{port}"));
+            matches!(url.scheme_str(), Some("http" | "https")) && !host.is_empty() && is_plain
+        };
+        url.ok().filter(is_usable).map(Self).ok_or("an http:// or https:// URL without a user name".into())
+    }
+
+    /// With the path, which starts with a slash, after its own.
+    pub fn join(&self, path: &str) -> String {
+        format!("{}{path}", self.0.to_string().trim_end_matches('/'))
+    }
+}
 
 /// Six fields, seconds first.
 #[derive(Clone, Debug)]
@@ -71,6 +120,10 @@ impl Cron {
         Ok(Self { text: text.into(), schedule: schedule.into() })
     }
 
+    pub fn hourly() -> Self {
+        Self::new("0 50 * * * *").expect("it has six fields")
+    }
+
     pub(super) fn daily(hour: u8, minute: u8) -> Self {
         Self::new(&format!("0 {minute} {hour} * * *")).expect("it has six fields")
     }
@@ -79,6 +132,28 @@ impl Cron {
 fn whole<T: std::str::FromStr + PartialOrd + std::fmt::Display>(text: &str, min: T, max: T) -> Result<T, String> {
     let number = text.trim().parse().ok().filter(|number| min <= *number && *number <= max);
     number.ok_or_else(|| format!("a whole number from {min} to {max}"))
+}
+
+fn optional<T>(text: &str, read: impl Fn(&str) -> Result<T, String>) -> Result<Option<T>, String> {
+    (!text.trim().is_empty()).then(|| read(text)).transpose()
+}
+
+/// A string as it is, and all else as JSON.
+pub(super) fn as_text(value: &Json) -> String {
+    value.as_str().map_or_else(|| value.to_string(), Into::into)
+}
+
+/// A list, or its items between commas.
+pub(super) fn texts(text: &str) -> Result<Vec<String>, String> {
+    if !text.trim_start().starts_with('[') {
+        return Ok(text.split(',').map(str::trim).filter(|it| !it.is_empty()).map(Into::into).collect());
+    }
+    let items: Vec<Json> = serde_saphyr::from_str(text).map_err(|_| "a list of texts")?;
+    Ok(items.iter().map(as_text).collect())
+}
+
+fn fields(text: &str) -> Result<Fields, &'static str> {
+    serde_saphyr::from_str::<Option<_>>(text).map(Option::unwrap_or_default).map_err(|_| "a map such as {name: value}")
 }
 
 fn boolean(text: &str) -> Result<bool, &'static str> {

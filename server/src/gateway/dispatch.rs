@@ -73,6 +73,9 @@ impl<'a> Worker<'a> {
                 );
                 return self.strike(key, Offence::CorruptedRequest);
             }
+            (_, Some(kind), ..) if self.policies.get(&key).is_some_and(|policy| !policy.allows(kind)) => {
+                Refusal::new(Code::UNAUTHORIZED_REQUEST, "the session's policy does not allow that")
+            }
             _ if asker.request_id <= 0 => invalid("the request needs a positive request_id"),
             (_, Some(RequestKind::DeleteSession(_)), _, None) => return,
             (_, Some(RequestKind::DeleteSession(_)), _, Some(caller)) => return self.log_out(key, caller, request),
@@ -113,7 +116,7 @@ impl<'a> Worker<'a> {
 
     /// Its resume token is revoked first.
     fn log_out(&mut self, key: Key, caller: Caller, request: TurmsRequest) {
-        let handler = self.service.handle(self.settings.runtime.shape, caller, self.seat(key, caller.device), request);
+        let handler = self.service.handle(&self.settings, (caller, self.seat(key, caller.device)), request, || None);
         if self.poll_or_park(key, handler, move |_| Finished::Logout(key)).is_some() {
             self.close(key, CloseStatus::DISCONNECTED_BY_CLIENT, None);
         }
@@ -122,8 +125,8 @@ impl<'a> Worker<'a> {
     #[inline]
     fn on_request(&mut self, asker: Asker, caller: Caller, request: TurmsRequest) {
         self.hear(asker.key, false);
-        let handler =
-            self.service.handle(self.settings.runtime.shape, caller, self.seat(asker.key, caller.device), request);
+        let session = (caller, self.seat(asker.key, caller.device));
+        let handler = self.service.handle(&self.settings, session, request, || self.reactor.local_address(asker.key));
         let finished = move |handled| Finished::Request(asker, caller, Box::new(handled));
         if let Some(handled) = self.poll_or_park(asker.key, handler, finished) {
             self.conclude(asker, caller, handled);

@@ -131,6 +131,7 @@ impl Worker<'_> {
             Event::Payload(payload) => self.on_payload(key, &payload),
             Event::Reply(bytes) => self.send_raw(key, &bytes),
             Event::Upgrade { accept, hops } => self.upgrade(key, &accept, &hops),
+            Event::File(unread) => self.hand_over_for_files(key, unread),
             Event::Breach(last_words) => {
                 self.strike(key, Offence::CorruptedFrame);
                 self.hang_up(key, &last_words);

@@ -6,6 +6,7 @@ mod clock;
 mod connection;
 mod defence;
 mod dispatch;
+mod files;
 mod intake;
 mod origin;
 mod pace;
@@ -25,8 +26,6 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::time::{Duration, Instant};
 
-use smol::future::zip;
-
 use self::worker::Worker;
 use crate::cluster::{Entrance, Mail};
 use crate::config::Shape;
@@ -44,8 +43,7 @@ const ACCEPT_WINDOW: Duration = Duration::from_millis(100);
 const RESERVED_DESCRIPTORS: u64 = 384;
 
 pub struct Listeners {
-    pub tcp: Option<(TcpListener, Entrance)>,
-    pub websocket: Option<(TcpListener, Entrance)>,
+    pub streams: Vec<(TcpListener, Entrance)>,
     pub udp: Option<UdpSocket>,
 }
 
@@ -62,23 +60,30 @@ struct Shared {
     committing: AtomicUsize,
     /// How many workers may still make pushes. At a shutdown, sessions stay open until none can.
     producing: AtomicUsize,
+    transfers: files::Transfers,
 }
 
 impl Shared {
     fn new(service: Arc<Service>, budget: Budget) -> Self {
-        Self { service, budget, committing: AtomicUsize::new(0), producing: AtomicUsize::new(budget.workers) }
+        Self {
+            service,
+            budget,
+            committing: AtomicUsize::new(0),
+            producing: AtomicUsize::new(budget.workers),
+            transfers: Default::default(),
+        }
     }
 }
 
 struct Doors {
-    streams: [Option<(Acceptor, Entrance)>; 2],
+    streams: Vec<(Acceptor, Entrance)>,
     udp: Option<async_net::UdpSocket>,
 }
 
 impl Gateway {
     pub fn start(service: Arc<Service>, listeners: Listeners, budget: Budget) -> io::Result<Self> {
         let open = |(listener, entrance)| io::Result::Ok((Acceptor::new(listener, RESERVED_DESCRIPTORS)?, entrance));
-        let streams = [listeners.tcp.map(open).transpose()?, listeners.websocket.map(open).transpose()?];
+        let streams = listeners.streams.into_iter().map(open).collect::<io::Result<_>>()?;
         let mut doors = Some(Doors { streams, udp: listeners.udp.map(TryInto::try_into).transpose()? });
         let has_acceptor = service.settings().runtime.shape == Shape::SubReactors;
         let shared = Arc::new(Shared::new(service, budget));
@@ -102,19 +107,16 @@ impl Gateway {
 impl Doors {
     async fn serve(self, shared: &Shared) {
         let turn = Cell::new(0);
-        let [tcp, websocket] = self.streams.map(|door| deal(shared, door, &turn));
-        let udp = async {
-            if let Some(socket) = &self.udp {
-                udp::serve(&shared.service, socket).await;
-            }
-        };
-        zip(zip(tcp, websocket), udp).await;
+        let doors = smol::LocalExecutor::new();
+        self.streams.into_iter().for_each(|door| doors.spawn(deal(shared, door, &turn)).detach());
+        self.udp.iter().for_each(|socket| doors.spawn(udp::serve(&shared.service, socket)).detach());
+        doors.run(std::future::pending()).await
     }
 }
 
 /// Gives the listener's connections to the workers in turn.
-async fn deal(Shared { service, budget, .. }: &Shared, door: Option<(Acceptor, Entrance)>, turn: &Cell<usize>) {
-    let (Some((acceptor, entrance)), mailboxes) = (door, &service.workers.mailboxes) else { return };
+async fn deal(Shared { service, budget, .. }: &Shared, door: (Acceptor, Entrance), turn: &Cell<usize>) {
+    let ((acceptor, entrance), mailboxes) = (door, &service.workers.mailboxes);
     let (mut window_end, mut accepted) = (Instant::now(), 0);
     loop {
         let (stream, peer) = acceptor.next().await;
@@ -137,5 +139,7 @@ async fn deal(Shared { service, budget, .. }: &Shared, door: Option<(Acceptor, E
 impl Drop for Gateway {
     fn drop(&mut self) {
         self.shared.service.workers.post_to_all(|| Mail::Stop);
+        self.threads = Threads::default();
+        self.shared.transfers.cancel();
     }
 }

@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::net::IpAddr;
 use std::time::Duration;
 
-use turms_proto::{CloseStatus, Code, Data, DataKind, DeviceType, TurmsNotification, UserSession};
+use turms_proto::{CloseStatus, Code, Data, DataKind, DeviceType, RequestKind, TurmsNotification, UserSession};
 
 use super::connection::{Connection, Phase};
 use super::dispatch::Asker;
 use super::worker::Worker;
 use crate::cluster::{Entrance, LoginDetails, Seat, SessionInfo};
-use crate::model::{Millis, UserId};
+use crate::model::{Millis, Policy, UserId};
 use crate::runtime::{Key, Stream};
 use crate::service::{Admission, Bucket, Refusal, Result, network};
 use crate::transport::Transport;
@@ -42,11 +42,12 @@ impl Worker<'_> {
             _ => return,
         }
         let seated = admission.and_then(|it| self.service.seat(&it, self.seat(key, it.device)).map(|()| it));
-        let Admission { user, device, session_id, resume_token, asks_for_sync, details, .. } = match seated {
+        let Admission { user, device, session_id, resume_token, asks_for_sync, details, policy, .. } = match seated {
             Ok(seated) => seated,
             Err(refusal) => return self.refuse(asker, refusal),
         };
         self.login_details.extend((details != LoginDetails::default()).then_some((key, details)));
+        self.policies.extend((policy != Policy::ALL).then_some((key, policy)));
         if let Some(connection) = self.reactor.state(key) {
             (connection.session_id, connection.login_date) = (session_id, self.clock.date);
             // A login that succeeds costs its address nothing, so thousands of users can share one.
@@ -65,7 +66,9 @@ impl Worker<'_> {
                 server_id: self.settings.gateway.identity.as_str().into(),
                 resume_token,
                 resume_token_seconds: lifetime.try_into().unwrap_or(i32::MAX),
-                has_sync: asks_for_sync && self.settings.message.persist_message,
+                has_sync: asks_for_sync
+                    && self.settings.message.persist_message
+                    && policy.allows(&RequestKind::SyncMessages(Default::default())),
                 ..Default::default()
             });
             self.notify(key, TurmsNotification { data: Some(Data { kind: Some(info) }), ..Default::default() });
@@ -145,6 +148,7 @@ impl Worker<'_> {
         if let Phase::Open { user, device } = phase {
             self.service.leave(user, self.seat(key, device));
             self.login_details.remove(&key);
+            self.policies.remove(&key);
             self.sends.stalls.forget(key);
         }
     }

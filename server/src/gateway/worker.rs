@@ -17,7 +17,7 @@ use super::{RETRY_WHEN_FULL, Shared};
 use crate::cluster::{LoginDetails, Mail, WorkerMeters};
 use crate::config::Settings;
 use crate::health::Fault;
-use crate::model::Map;
+use crate::model::{Map, Policy};
 use crate::runtime::{self, Key, Mailbox, Parcel, Pool, Reactor, Readiness, Tasks, Wheel};
 use crate::service::Service;
 
@@ -48,6 +48,8 @@ pub(super) struct Worker<'a> {
     pub line: VecDeque<Waiting>,
     /// Of the few sessions that gave any.
     pub login_details: Map<Key, LoginDetails>,
+    /// Of the sessions that may not send every request.
+    pub policies: Map<Key, Policy>,
     pub clock: Clock,
     /// What is left of `MAX_HELD_FOR_STRANGERS` in this tick.
     pub strangers_allowance: usize,
@@ -59,7 +61,7 @@ pub(super) struct Worker<'a> {
     max_unflushed_bytes: usize,
     /// In this tick.
     largest_flush: usize,
-    shared: &'a Shared,
+    pub shared: &'a Shared,
     /// Whether this worker counts in `shared.committing`.
     is_committing: bool,
     must_check_addresses: bool,
@@ -88,6 +90,7 @@ impl<'a> Worker<'a> {
             parcels: mailboxes.iter().map(|_| Parcel::default()).collect(),
             line: VecDeque::new(),
             login_details: Map::default(),
+            policies: Map::default(),
             clock: Clock::new(),
             strangers_allowance: budget.scale(MAX_HELD_FOR_STRANGERS),
             mailboxes,

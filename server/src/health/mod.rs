@@ -56,7 +56,7 @@ impl Health {
         if is_present {
             tracing::warn!("refusing work: {}", fault.reason());
         } else {
-            tracing::info!("it is no longer so that {}", fault.reason());
+            tracing::info!("no longer refusing work because {}", fault.reason());
         }
     }
 }

@@ -1,5 +1,6 @@
 //! What Linux says of the process, its cgroup (version 1 or 2) and the machine. What cannot be read sets no limit.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -96,14 +97,20 @@ pub struct Machine {
 }
 
 pub fn machine() -> Machine {
-    static LAST_TICKS: Mutex<(u64, u64)> = Mutex::new((0, 0));
+    /// All ticks and the busy ones, at the last two readings that were far enough apart to tell anything.
+    static READINGS: Mutex<[(u64, u64); 2]> = Mutex::new([(0, 0); 2]);
+    const LEAST_TICKS: u64 = 100;
     let (memory, stat) = (text("/proc/meminfo"), text("/proc/stat"));
     let [total_bytes, available_bytes] =
         ["MemTotal:", "MemAvailable:"].map(|name| field(&memory, name).unwrap_or(0) << 10);
     // The fourth and fifth are idle time.
     let ticks = Vec::from_iter(stat.split_whitespace().skip(1).take(8).filter_map(|word| word.parse::<u64>().ok()));
     let (all, idle) = (ticks.iter().sum::<u64>(), ticks.iter().skip(3).take(2).sum::<u64>());
-    let (last_all, last_busy) = std::mem::replace(&mut *LAST_TICKS.lock(), (all, all - idle));
+    let mut readings = READINGS.lock();
+    if all >= readings[1].0 + LEAST_TICKS {
+        *readings = [readings[1], (all, all - idle)];
+    }
+    let (last_all, last_busy) = readings[0];
     let cpu_usage = (all - idle).saturating_sub(last_busy) as f64 / all.saturating_sub(last_all).max(1) as f64;
     Machine { total_bytes, available_bytes, cpu_usage: cpu_usage.min(1.0) }
 }
@@ -118,10 +125,12 @@ fn cpu_time(task: &Path) -> Duration {
     after_name.skip(11).take(2).filter_map(|ticks| ticks.parse().ok()).map(|ticks: u32| TICK * ticks).sum()
 }
 
-/// Each thread's name and CPU time.
-pub fn threads() -> Vec<(String, Duration)> {
+/// CPU time by the threads' names.
+pub fn threads() -> BTreeMap<String, Duration> {
     let tasks = fs::read_dir("/proc/self/task").into_iter().flatten().flatten().map(|task| task.path());
-    tasks.map(|task| (text(task.join("comm")).trim().to_owned(), cpu_time(&task))).collect()
+    let mut times = BTreeMap::new();
+    tasks.for_each(|task| *times.entry(text(task.join("comm")).trim().into()).or_default() += cpu_time(&task));
+    times
 }
 
 #[test]

@@ -2,9 +2,8 @@
 
 use std::io::{self, Cursor};
 use std::ops::Range;
-use std::path::Path;
+use std::path::PathBuf;
 use std::pin::Pin;
-use std::sync::Arc;
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
@@ -12,55 +11,31 @@ use anyhow::{Context as _, Result, bail, ensure};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use bytes::{Buf, Bytes, BytesMut};
-use futures_rustls::TlsConnector;
-use http_body_util::{BodyExt, Full, Limited};
 use hyper::{Request, StatusCode, Uri};
-use rustls::pki_types::ServerName;
-use rustls::{ClientConfig, RootCertStore};
+use smol::Timer;
+use smol::future::poll_fn;
 use smol::prelude::*;
-use smol_hyper::rt::FuturesIo;
 use tungstenite::protocol::frame::FrameHeader;
 use tungstenite::protocol::frame::coding::{Control, Data, OpCode};
-use turms_proto::{Proto, TurmsNotification, framing};
+use turms_proto::{Code, CreateSessionRequest, Proto, RequestKind, TurmsNotification, TurmsRequest, framing};
 
-use crate::transport::tls;
+use crate::outbound::{Duplex, HttpClient, Outbound};
+use crate::runtime::{Compute, Threads};
 use crate::transport::websocket::unmask;
 
 const MAX_FRAME_BYTES: usize = 16 << 20;
+/// For a login, or a call to the admin API.
+const PATIENCE: Duration = Duration::from_secs(120);
 
-trait Duplex: AsyncRead + AsyncWrite + Send + Unpin {}
-
-impl<T: AsyncRead + AsyncWrite + Send + Unpin> Duplex for T {}
-
-pub(super) struct Dialer(Option<TlsConnector>);
+pub(super) struct Dialer {
+    outbound: Outbound,
+    _lookups: Threads,
+}
 
 impl Dialer {
-    pub(super) fn new(trusted: Option<&Path>) -> Result<Self> {
-        let Some(path) = trusted else { return Ok(Self(None)) };
-        let mut roots = RootCertStore::empty();
-        roots.add_parsable_certificates(tls::read_certificates(path)?);
-        let builder = ClientConfig::builder_with_provider(tls::provider().into());
-        let config = builder.with_safe_default_protocol_versions()?.with_root_certificates(roots).with_no_client_auth();
-        Ok(Self(Some(Arc::new(config).into())))
-    }
-
-    async fn dial(&self, url: &Uri) -> Result<Box<dyn Duplex>> {
-        let (host, port) = url.host().zip(url.port_u16()).context("the URL needs a host and a port")?;
-        let host = host.trim_matches(['[', ']']);
-        let is_secure = match url.scheme_str() {
-            Some("tcp" | "ws" | "http") => false,
-            Some("tls" | "wss" | "https") => true,
-            _ => bail!("the URL needs a scheme, such as tcp://"),
-        };
-        let stream = async_net::TcpStream::connect((host, port)).await?;
-        stream.set_nodelay(true)?;
-        // Or the kernel would queue minutes of sends for an overloaded server, and hide that it is not reading.
-        socket2::SockRef::from(&stream).set_send_buffer_size(64 << 10)?;
-        if !is_secure {
-            return Ok(Box::new(stream));
-        }
-        let connector = self.0.as_ref().context("TLS needs --ca, the certificates to trust")?;
-        Ok(Box::new(connector.connect(ServerName::try_from(host.to_owned())?, stream).await?))
+    pub(super) fn new(trusted: Option<PathBuf>) -> Result<Self> {
+        let (compute, _lookups) = Compute::start(2, 1)?;
+        Ok(Self { outbound: Outbound::new(compute, trusted), _lookups })
     }
 }
 
@@ -71,28 +46,20 @@ pub(super) async fn create_users(
     ids: Range<i64>,
     password: &str,
 ) -> Result<()> {
-    let stream = dialer.dial(url).await.with_context(|| format!("the admin API at {url}"))?;
-    let (mut http, connection) = hyper::client::conn::http1::handshake(FuturesIo::new(stream)).await?;
+    let (http, mut id) = (HttpClient::new(&dialer.outbound, url, PATIENCE)?, ids.start);
     let authorization = format!("Basic {}", BASE64_STANDARD.encode(format!("turms:{root_password}")));
-    let create = async {
-        let mut id = ids.start;
-        while id < ids.end {
-            let body = serde_json::json!({"id": id, "password": password}).to_string();
-            let request = Request::post("/users").header("host", url.authority().map_or("", |it| it.as_str()));
-            let request = request.header("authorization", &authorization).header("content-type", "application/json");
-            http.ready().await?;
-            let (head, body) = http.send_request(request.body(Full::<Bytes>::from(body))?).await?.into_parts();
-            let body = Limited::new(body, 1 << 16).collect().await.map_err(anyhow::Error::from_boxed)?.to_bytes();
-            match head.status {
-                StatusCode::OK | StatusCode::CONFLICT => id += 1,
-                StatusCode::TOO_MANY_REQUESTS => _ = smol::Timer::after(Duration::from_millis(100)).await,
-                status => bail!("cannot create user {id}: {status}: {}", body.escape_ascii()),
-            }
+    while id < ids.end {
+        let request =
+            Request::post("/users").header("authorization", &authorization).header("content-type", "application/json");
+        let request = request.body(serde_json::json!({"id": id, "password": password}).to_string().into())?;
+        let answer = http.call(request).await.with_context(|| format!("the admin API at {url}"))?;
+        match answer.status() {
+            StatusCode::OK | StatusCode::CONFLICT => id += 1,
+            StatusCode::TOO_MANY_REQUESTS => _ = Timer::after(Duration::from_millis(100)).await,
+            status => bail!("cannot create user {id}: {status}: {}", answer.body().escape_ascii()),
         }
-        Ok(())
-    };
-    // Its end shows as the failure of the next request.
-    create.or(async { (connection.await, std::future::pending().await).1 }).await
+    }
+    Ok(())
 }
 
 pub(super) struct Link {
@@ -103,8 +70,35 @@ pub(super) struct Link {
 }
 
 impl Link {
-    pub(super) async fn open(dialer: &Dialer, url: &Uri) -> Result<Self> {
-        let (mut stream, is_websocket) = (dialer.dial(url).await?, matches!(url.scheme_str(), Some("ws" | "wss")));
+    pub(super) async fn log_in(dialer: &Dialer, server: &Uri, user_id: i64, password: &str) -> Result<Self> {
+        let late = async {
+            Timer::after(PATIENCE).await;
+            bail!("no answer to the login")
+        };
+        let login = async {
+            let mut link = Self::open(dialer, server).await?;
+            let login =
+                CreateSessionRequest { version: 1, user_id, password: Some(password.into()), ..Default::default() };
+            link.send(&TurmsRequest::new(1, RequestKind::CreateSession(login)).to_bytes());
+            loop {
+                match poll_fn(|context| link.poll_next(context)).await?.code.map(Code) {
+                    Some(Code::OK) => return Ok(link),
+                    Some(Code::LOGGING_IN_USER_NOT_ACTIVE) => {
+                        bail!("it is unknown or blocked; --admin-password creates users")
+                    }
+                    Some(code) => bail!("the login was refused with {code:?}"),
+                    None => {}
+                }
+            }
+        };
+        login.or(late).await
+    }
+
+    async fn open(dialer: &Dialer, url: &Uri) -> Result<Self> {
+        // Or the kernel would queue minutes of sends for an overloaded server, and hide that it is not reading.
+        let mut stream =
+            dialer.outbound.destination(url)?.connect(|socket| socket.set_send_buffer_size(64 << 10)).await?;
+        let is_websocket = matches!(url.scheme_str(), Some("ws" | "wss"));
         if is_websocket {
             let (request, _) = tungstenite::handshake::client::generate_request(
                 tungstenite::client::IntoClientRequest::into_client_request(url.to_string())?,

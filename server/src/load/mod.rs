@@ -1,5 +1,6 @@
 //! `turms-server load`: fake users who chat, to find out what a server holds. It needs only what Turms has too.
 
+mod bots;
 mod link;
 mod tally;
 mod user;
@@ -14,6 +15,7 @@ use hyper::Uri;
 use smol::lock::Semaphore;
 use smol::{LocalExecutor, Timer};
 
+pub use self::bots::chat_for_demo;
 use self::link::Dialer;
 use self::tally::Tally;
 use self::user::{Run, User};
@@ -25,7 +27,7 @@ pub struct Options {
     /// A node: tcp://, tls://, ws:// or wss://. Users are spread over several
     #[arg(long, value_name = "URL", default_value = "tcp://127.0.0.1:11510")]
     server: Vec<Uri>,
-    /// The certificates to trust for TLS, as a PEM file
+    /// The certificates to trust for TLS, as a PEM file [default: the system's]
     #[arg(long, value_name = "FILE")]
     ca: Option<PathBuf>,
     #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u32).range(2..))]
@@ -70,7 +72,7 @@ enum Keys {
 pub fn run(options: Options) -> Result<()> {
     ensure!((0.0..=1e6).contains(&options.rate), "--rate must be from 0 to 1000000");
     crate::runtime::raise_open_file_limit()?;
-    let dialer = Dialer::new(options.ca.as_deref())?;
+    let dialer = Dialer::new(options.ca.clone())?;
     let (places, tally) = (Semaphore::new(LOGINS_AT_ONCE), RefCell::new(Tally::new()));
     let (options, dialer, places, tally) = (&options, &dialer, &places, &tally);
     let ids = options.first_user..options.first_user + i64::from(options.users);

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::task::{Context, Poll};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use hyper::Uri;
 use smol::Timer;
 use smol::future::{FutureExt, poll_fn};
@@ -15,7 +15,6 @@ use super::tally::Tally;
 use super::{Keys, Options};
 
 const CONTACTS: i64 = 4;
-const LOGIN_PATIENCE: Duration = Duration::from_secs(120);
 const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(60);
 const MAX_UNSENT_BYTES: usize = 16 << 10;
 
@@ -64,27 +63,7 @@ pub(super) struct User {
 
 impl User {
     pub(super) async fn log_in(dialer: &Dialer, server: &Uri, id: i64, password: &str) -> Result<Self> {
-        let late = async {
-            Timer::after(LOGIN_PATIENCE).await;
-            bail!("no answer to the login")
-        };
-        let login = async {
-            let mut link = Link::open(dialer, server).await?;
-            let login =
-                CreateSessionRequest { version: 1, user_id: id, password: Some(password.into()), ..Default::default() };
-            link.send(&TurmsRequest::new(1, RequestKind::CreateSession(login)).to_bytes());
-            loop {
-                match poll_fn(|context| link.poll_next(context)).await?.code.map(Code) {
-                    Some(Code::OK) => return Ok(Self { id, link, due: 0, unanswered: 0 }),
-                    Some(Code::LOGGING_IN_USER_NOT_ACTIVE) => {
-                        bail!("it is unknown or blocked; --admin-password creates users")
-                    }
-                    Some(code) => bail!("the login was refused with {code:?}"),
-                    None => {}
-                }
-            }
-        };
-        login.or(late).await
+        Ok(Self { id, link: Link::log_in(dialer, server, id, password).await?, due: 0, unanswered: 0 })
     }
 
     /// Ends only with its connection.

@@ -25,10 +25,13 @@ macro_rules! named {
 mod admin;
 mod contact;
 mod conversation;
+mod file;
 mod group;
 mod ledger;
+mod meeting;
 mod message;
 mod petition;
+mod policy;
 mod user;
 
 use std::time::{SystemTime, UNIX_EPOCH};
@@ -36,10 +39,14 @@ use std::time::{SystemTime, UNIX_EPOCH};
 pub use admin::*;
 pub use contact::*;
 pub use conversation::*;
+pub use file::*;
 pub use group::*;
 pub use ledger::*;
+pub use meeting::*;
 pub use message::*;
 pub use petition::*;
+pub use policy::Policy;
+use serde_json::Value;
 pub use user::*;
 
 pub type UserId = i64;
@@ -67,6 +74,18 @@ pub fn fold_case(text: &str) -> impl Iterator<Item = char> {
         let upper = if upper.len() == 1 { upper.next() } else { None };
         upper.unwrap_or(letter).to_lowercase().next().unwrap_or(letter)
     })
+}
+
+/// Turms' JSON leaves out what is absent.
+pub fn drop_nulls(value: &mut Value) {
+    match value {
+        Value::Object(fields) => {
+            fields.retain(|_, field| !field.is_null());
+            fields.values_mut().for_each(drop_nulls);
+        }
+        Value::Array(items) => items.iter_mut().for_each(drop_nulls),
+        _ => {}
+    }
 }
 
 /// Ids sort by time. From the top: 41 bits of milliseconds, 12 of sequence, and 10 for the node, which is 0.

@@ -39,10 +39,22 @@ named! {
 /// It names its algorithm and costs, so that a change of either locks nobody out.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum PasswordHash {
-    Argon2id { memory_kib: u32, passes: u32, salt: [u8; 16], hash: [u8; 32] },
+    Argon2id {
+        memory_kib: u32,
+        passes: u32,
+        salt: [u8; 16],
+        hash: [u8; 32],
+    },
     Bcrypt(String),
-    SaltedSha256 { salt: [u8; 8], hash: [u8; 32] },
+    SaltedSha256 {
+        salt: [u8; 8],
+        hash: [u8; 32],
+    },
     Clear(String),
+    /// As Turms stores each of its three algorithms. They are over the JVM's bytes of a password, not UTF-8.
+    TurmsBcrypt(Vec<u8>),
+    TurmsSaltedSha256(Vec<u8>),
+    TurmsClear(Vec<u8>),
 }
 
 /// What stands in for the password on one device type.

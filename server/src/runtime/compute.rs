@@ -94,7 +94,11 @@ impl Compute {
 
     /// For the server's own work, which is never refused. The caller bounds how many there are.
     pub fn spawn<T: Send + 'static>(&self, job: impl FnOnce() -> T + Send + 'static) -> Task<T> {
-        self.0.executor.spawn(async { job() })
+        self.spawn_async(async { job() })
+    }
+
+    pub fn spawn_async<T: Send + 'static>(&self, work: impl Future<Output = T> + Send + 'static) -> Task<T> {
+        self.0.executor.spawn(work)
     }
 }
 

@@ -2,8 +2,10 @@
 
 mod acceptor;
 mod alarm;
+mod backend;
 mod budget;
 mod compute;
+mod disk;
 mod mailbox;
 mod meter;
 mod outbox;
@@ -17,8 +19,10 @@ mod wheel;
 
 pub use acceptor::{Acceptor, listen};
 pub use alarm::Alarm;
+pub use backend::Backend;
 pub use budget::Budget;
 pub use compute::{Busy, Compute, allow_waiting, give_way};
+pub use disk::{create_dir_durably, sync_dir};
 pub use mailbox::Mailbox;
 pub use meter::{Histogram, Meter};
 pub use outbox::{Parcel, Payload};

@@ -4,6 +4,7 @@
 //! data shows only on a second read, and that read costs more than the kernel's second look.
 
 use std::io::{self, ErrorKind};
+use std::net::{IpAddr, TcpStream};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -243,11 +244,25 @@ impl<S: Framing> Reactor<S> {
 impl<S> Reactor<S> {
     /// Closes the connection at once.
     pub fn remove(&mut self, key: Key) -> Option<S> {
+        self.take(key).map(|(_, state)| state)
+    }
+
+    /// Gives the connection up, open. What is queued for it is lost.
+    pub fn release(&mut self, key: Key) -> Option<(TcpStream, S)> {
+        self.take(key).and_then(|(stream, state)| Some((stream.into_socket()?, state)))
+    }
+
+    /// The address that the peer has connected to.
+    pub fn local_address(&mut self, key: Key) -> Option<IpAddr> {
+        find(&mut self.sockets, key)?.stream.local_address()
+    }
+
+    fn take(&mut self, key: Key) -> Option<(Stream, S)> {
         find(&mut self.sockets, key)?;
         let socket = self.sockets.remove(key.index as usize);
         self.unsent.total -= socket.backlog.map_or(0, |backlog| backlog.bytes.len());
         socket.stream.unwatch(&self.alarm.poller);
-        Some(socket.state)
+        Some((socket.stream, socket.state))
     }
 }
 

@@ -1,7 +1,7 @@
 //! What a connection is made of.
 
 use std::io::{self, ErrorKind, Read, Write};
-use std::net::{Shutdown, TcpStream};
+use std::net::{IpAddr, Shutdown, TcpStream};
 
 use polling::{Event, PollMode, Poller};
 
@@ -19,6 +19,18 @@ impl Stream {
             #[cfg(test)]
             Self::Memory(_) => Ok(T::default()),
         }
+    }
+
+    pub(super) fn into_socket(self) -> Option<TcpStream> {
+        match self {
+            Self::Tcp(socket) => Some(socket),
+            #[cfg(test)]
+            Self::Memory(_) => None,
+        }
+    }
+
+    pub(super) fn local_address(&self) -> Option<IpAddr> {
+        self.with_socket(|socket| Ok(Some(socket.local_addr()?.ip().to_canonical()))).ok()?
     }
 
     #[expect(unsafe_code)]

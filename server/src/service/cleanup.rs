@@ -29,7 +29,7 @@ impl Service {
     /// Finishes every departure. One that fails or is cut short is found again by the next sweep.
     pub async fn sweep(&self) {
         let (_turn, mut broom) = (self.sweeping.lock().await, Broom { service: self, doomed: Vec::new() });
-        if let Err(error) = broom.clear_departed().await {
+        if let Err(error) = broom.clear_departed().await.and(self.clear_litter().await) {
             tracing::warn!("cannot finish a deletion yet: {error}");
         }
     }
@@ -148,6 +148,8 @@ impl Tx<'_> {
                     self.records.delete::<UserSettings>(user).await?;
                     self.records.delete::<UserLedger>(user).await?;
                 }
+                let bucket = party.user().map_or(Bucket::GroupPicture, |_| Bucket::UserPicture);
+                self.remove::<StoredFile>((party.id(), bucket as u8)).await?;
                 self.records.delete::<Departed>((0, party)).await?;
             }
         }

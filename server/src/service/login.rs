@@ -6,13 +6,14 @@ use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 
 use bytes::Bytes;
 use bytestring::ByteString;
-use turms_proto::{CloseStatus, Code, CreateSessionRequest, DeviceType, UserStatus};
+use turms_proto::{CloseStatus, Code, CreateSessionRequest, DeviceType, Proto, UserStatus};
 
 use super::check::{ensure, legal};
 use super::{Refusal, Result, Service, Tx, network, password};
 use crate::cluster::{LoginDetails, Point, Seat};
-use crate::config::{LoginConflict, LoginStrategy};
-use crate::model::{Client, User, UserId};
+use crate::config::{Identity, IdentityKind, LoginConflict, LoginStrategy};
+use crate::identity::{Denial, Provider};
+use crate::model::{Client, PasswordHash, Policy, User, UserId};
 
 /// Of a login's device details, and of its location's. The entries beyond it are not kept.
 const MAX_DETAIL_BYTES: usize = 1024;
@@ -25,6 +26,7 @@ pub struct Admission {
     pub resume_token: Option<Bytes>,
     pub asks_for_sync: bool,
     pub details: LoginDetails,
+    pub policy: Policy,
     /// `None` keeps the present one.
     status: Option<UserStatus>,
     shut_outs: u32,
@@ -45,13 +47,6 @@ impl ShutOuts {
     }
 }
 
-struct Credentials {
-    password: Option<String>,
-    token: Option<Bytes>,
-    wants_token: bool,
-    address: IpAddr,
-}
-
 fn keep_details(details: &std::collections::BTreeMap<ByteString, ByteString>) -> Vec<(String, String)> {
     let mut room = Some(MAX_DETAIL_BYTES);
     let fitting = details.iter().take_while(|(name, value)| {
@@ -62,46 +57,45 @@ fn keep_details(details: &std::collections::BTreeMap<ByteString, ByteString>) ->
 }
 
 impl Service {
-    /// The future keeps nothing of the request, so a login that waits for its hash holds no read buffer.
+    /// The future has a copy of the request, so a login that waits for its hash holds no read buffer.
     pub fn admit<'a>(
         self: &'a Arc<Self>,
         request: &CreateSessionRequest,
         address: IpAddr,
     ) -> impl Future<Output = Result<Admission>> + use<'a> {
-        let (version, user, asks_for_sync) = (request.version, request.user_id, request.asks_for_sync);
-        let device = Some(request.device_type).filter(|it| it.name().is_some()).unwrap_or(DeviceType::UNKNOWN);
-        let status = Some(request.user_status.unwrap_or(UserStatus::AVAILABLE)).filter(|it| it.name().is_some());
-        let credentials = Credentials {
-            password: request.password.as_deref().map(String::from),
-            token: request.resume_token.as_deref().filter(|it| !it.is_empty()).map(Bytes::copy_from_slice),
-            wants_token: request.wants_resume_token,
-            address,
-        };
-        let location = request.location.as_ref().map(|it| {
-            (Point { latitude: it.latitude, longitude: it.longitude }, it.timestamp, keep_details(&it.details))
-        });
-        let details = LoginDetails { device: keep_details(&request.device_details), location };
+        let copy = CreateSessionRequest::decode(&request.to_bytes());
         async move {
-            ensure(version == 1, Code::UNSUPPORTED_CLIENT_VERSION)?;
-            ensure(self.permits(device), Code::LOGIN_FROM_FORBIDDEN_DEVICE_TYPE)?;
-            ensure(user != 0, Code::LOGIN_AUTHENTICATION_FAILED)?;
-            let session_id = (i32::from_le_bytes(password::random()?) & i32::MAX).max(1);
-            let admission = Admission {
-                user,
-                device,
-                session_id,
-                resume_token: None,
-                asks_for_sync,
-                details,
-                status,
-                shut_outs: 0,
-            };
-            if !self.settings().gateway.session.checks_passwords() {
+            let request = copy.map_err(password::internal)?;
+            let admission = self.begin_admission(&request)?;
+            let is_checked = |it: &Identity| it.enabled && it.kind != IdentityKind::Noop;
+            if !is_checked(&self.settings().gateway.session.identity) {
                 return self.check_admission(admission);
             }
             let service = self.clone();
-            self.compute.run_async(async move { service.authenticate(admission, credentials).await }).await?
+            self.compute.run_async(async move { service.authenticate(admission, request, address).await }).await?
         }
+    }
+
+    /// All that comes before the credentials.
+    fn begin_admission(&self, request: &CreateSessionRequest) -> Result<Admission> {
+        let device = Some(request.device_type).filter(|it| it.name().is_some()).unwrap_or(DeviceType::UNKNOWN);
+        ensure(request.version == 1, Code::UNSUPPORTED_CLIENT_VERSION)?;
+        ensure(self.permits(device), Code::LOGIN_FROM_FORBIDDEN_DEVICE_TYPE)?;
+        ensure(request.user_id != 0, Code::LOGIN_AUTHENTICATION_FAILED)?;
+        let location = request.location.as_ref().map(|it| {
+            (Point { latitude: it.latitude, longitude: it.longitude }, it.timestamp, keep_details(&it.details))
+        });
+        Ok(Admission {
+            user: request.user_id,
+            device,
+            session_id: (i32::from_le_bytes(password::random()?) & i32::MAX).max(1),
+            resume_token: None,
+            asks_for_sync: request.asks_for_sync,
+            details: LoginDetails { device: keep_details(&request.device_details), location },
+            policy: Policy::ALL,
+            status: Some(request.user_status.unwrap_or(UserStatus::AVAILABLE)).filter(|it| it.name().is_some()),
+            shut_outs: 0,
+        })
     }
 
     /// All that comes after the credentials.
@@ -118,16 +112,33 @@ impl Service {
         self.block_of(Client::User(user)).map_or(Ok(()), |_| Err(blocked()))
     }
 
-    async fn authenticate(&self, admission: Admission, credentials: Credentials) -> Result<Admission> {
+    async fn authenticate(
+        &self,
+        admission: Admission,
+        login: CreateSessionRequest,
+        address: IpAddr,
+    ) -> Result<Admission> {
         let (user, device) = (admission.user, admission.device);
-        if let Some(token) = credentials.token {
+        if let Some(provider) = &self.parts.identity {
+            let policy = self.limit_guesses(user, address, ask(provider, &login, address)).await?;
+            return self.check_admission(Admission { policy, ..admission });
+        }
+        if let Some(token) = login.resume_token.filter(|it| !it.is_empty()) {
             let shut_outs = self.shut_outs.of(user).load(SeqCst);
             self.check_token(user, device, &token).await?;
             // The same one again, so that a wave of reconnects writes nothing.
-            let resume_token = credentials.wants_token.then_some(token);
+            let resume_token = login.wants_resume_token.then_some(token);
             return Ok(Admission { resume_token, shut_outs, ..self.check_admission(admission)? });
         }
-        let checked = self.check_password(user, credentials.password, credentials.address).await?;
+        let given = login.password.as_deref();
+        let mut checked = self.limit_guesses(user, address, self.check_password(user, given)).await?;
+        let mut upgraded = match checked.as_ref().zip(given) {
+            Some((stored, given)) => {
+                let algorithm = self.settings().password.user_password_encoding_algorithm;
+                password::upgrade(&self.compute, algorithm, stored, given).await
+            }
+            None => None,
+        };
         let mut admission = self.check_admission(admission)?;
         let (rivals, may_displace) = self.rivals(device);
         // A login that is going to fail must leave the token of the session that it cannot displace.
@@ -137,8 +148,17 @@ impl Service {
         loop {
             // The hash may have waited for long.
             let present = tx.get::<User>(user).await?.filter(User::is_live).ok_or(Code::LOGGING_IN_USER_NOT_ACTIVE)?;
-            ensure(present.password == checked.password, Code::LOGIN_AUTHENTICATION_FAILED)?;
-            match credentials.wants_token {
+            if present.password != checked {
+                // Another device's login may have upgraded it.
+                (checked, upgraded) = (self.check_password(user, given).await?, None);
+                tx = Tx::new(self, None);
+                continue;
+            }
+            if upgraded.is_some() {
+                // Not by `save`: the password is the same, so the other devices keep their tokens.
+                tx.records.put(&User { password: upgraded.clone(), ..present }).await?;
+            }
+            match login.wants_resume_token {
                 true => admission.resume_token = Some(tx.issue_token(user, device).await?),
                 false => tx.revoke_tokens(user, &[device]).await?,
             }
@@ -148,25 +168,27 @@ impl Service {
         }
     }
 
-    /// It reads past the cache, which is for the users who get messages and not for all who are online.
-    async fn check_password(&self, id: UserId, given: Option<String>, address: IpAddr) -> Result<User> {
+    /// Failures for one user from one address share a bucket, so that nobody else can lock the owner out.
+    async fn limit_guesses<T>(&self, id: UserId, address: IpAddr, check: impl Future<Output = Result<T>>) -> Result<T> {
         let (guesser, limit) = ((id, network(address)), self.settings().gateway.client_api.rate_limiting.clone());
         let too_many = Refusal::new(Code::CLIENT_REQUESTS_TOO_FREQUENT, "too many failed logins");
         self.guard.guesses.take(&limit, guesser).then_some(()).ok_or(too_many)?;
-        let check = async {
-            let user =
-                self.store.get::<User>(id).await?.filter(User::is_live).ok_or(Code::LOGGING_IN_USER_NOT_ACTIVE)?;
-            let is_right = match (user.password.clone(), given) {
-                (Some(stored), Some(given)) => password::matches(&self.compute, stored, given).await?,
-                (stored, given) => stored.is_none() && given.is_none(),
-            };
-            ensure(is_right, Code::LOGIN_AUTHENTICATION_FAILED).map(|()| user)
-        };
         let checked = check.await;
         if !checked.as_ref().is_err_and(|refusal| refusal.code == Code::LOGIN_AUTHENTICATION_FAILED) {
             self.guard.guesses.give_back(&limit, guesser);
         }
         checked
+    }
+
+    /// Returns the hash that matched. It reads past the cache, which is for the users who get messages and not for all
+    /// who are online.
+    async fn check_password(&self, id: UserId, given: Option<&str>) -> Result<Option<PasswordHash>> {
+        let user = self.store.get::<User>(id).await?.filter(User::is_live).ok_or(Code::LOGGING_IN_USER_NOT_ACTIVE)?;
+        let is_right = match (user.password.clone(), given) {
+            (Some(stored), Some(given)) => password::matches(&self.compute, stored, given.into()).await?,
+            (stored, given) => stored.is_none() && given.is_none(),
+        };
+        ensure(is_right, Code::LOGIN_AUTHENTICATION_FAILED).map(|()| user.password)
     }
 
     /// Closes the sessions that this one displaces.
@@ -224,6 +246,13 @@ impl Service {
             settings.login_conflict_strategy == LoginConflict::DisconnectLoggedIn,
         )
     }
+}
+
+async fn ask(provider: &Provider, login: &CreateSessionRequest, address: IpAddr) -> Result<Policy> {
+    provider.check(login, address).await.map_err(|denial| match denial {
+        Denial::Refused(code, reason) => Refusal::new(code, reason),
+        Denial::Failed(error) => Refusal::failed("the identity service", error),
+    })
 }
 
 /// At most one device of each set is online.

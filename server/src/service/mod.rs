@@ -9,23 +9,28 @@ mod contact;
 mod conversation;
 mod custom;
 mod entity;
+mod file;
 mod group;
 mod guard;
 mod login;
+mod meeting;
 mod message;
 mod node;
 mod outcome;
+mod parts;
 mod password;
 mod petition;
 mod requests;
 mod resume;
+mod screen;
 mod tell;
 mod throttle;
 mod tx;
 mod user;
 
-use std::sync::Arc;
+use std::net::SocketAddr;
 use std::sync::atomic::AtomicU64;
+use std::sync::{Arc, OnceLock};
 
 use arc_swap::ArcSwap;
 use smol::channel::{Receiver, Sender};
@@ -39,15 +44,16 @@ pub use self::guard::Offence;
 pub use self::login::Admission;
 pub use self::message::{MessageEdit, Post};
 pub use self::outcome::*;
+pub use self::parts::Parts;
 pub use self::requests::client_key;
 pub use self::throttle::{Bucket, network};
 pub use self::tx::Tx;
 use crate::cluster::{Locations, Presence, Workers};
 use crate::config::Settings;
 use crate::health::Health;
-use crate::model::{ClientBlock, GroupType, Node, UserRole};
+use crate::model::{ClientBlock, GroupType, Node, SigningKeys, UserRole};
 use crate::runtime::Compute;
-use crate::store::{Source, Store};
+use crate::store::{Source, Store, Transaction};
 
 /// Of the group type and the user role that always exist.
 const DEFAULT_ID: i64 = 0;
@@ -62,12 +68,16 @@ pub struct Service {
     /// For reading. Writes go through a [`Tx`].
     pub store: Store,
     pub counters: Counters,
+    pub parts: Parts,
+    /// Where files are served, if they are.
+    pub file_address: OnceLock<SocketAddr>,
     /// Closed when an admin asks for a shutdown.
     pub shutdown: (Sender<()>, Receiver<()>),
     settings: ArcSwap<Settings>,
     /// As they were given at start. Locked while an admin changes them.
     given_settings: Mutex<Settings>,
     this_node: parking_lot::Mutex<Node>,
+    signing_keys: SigningKeys,
     admin_logins: admin::Logins,
     shut_outs: login::ShutOuts,
     /// Writers who have met at a record go on one at a time.
@@ -88,7 +98,13 @@ pub struct Counters {
 
 impl Service {
     /// Adds the records that every store must have, but for the root admin.
-    pub async fn new(settings: Settings, store: Store, compute: Compute, workers: Workers) -> Result<Self> {
+    pub async fn new(
+        settings: Settings,
+        store: Store,
+        compute: Compute,
+        workers: Workers,
+        parts: Parts,
+    ) -> Result<Self> {
         let workers = Arc::new(workers);
         let service = Self {
             presence: Presence::new(workers.clone()),
@@ -96,8 +112,11 @@ impl Service {
             workers,
             health: Health::default(),
             guard: guard::Guard::new(&store.list(Source::<ClientBlock>::all()).await?),
+            signing_keys: signing_keys(&store).await?,
             compute,
             store,
+            parts,
+            file_address: OnceLock::new(),
             counters: Counters::default(),
             shutdown: smol::channel::bounded(1),
             settings: ArcSwap::from_pointee(settings.clone()),
@@ -123,6 +142,14 @@ impl Service {
         self.presence.trim();
         self.store.tidy().await;
     }
+}
+
+async fn signing_keys(store: &Store) -> Result<SigningKeys> {
+    let (mut records, new) =
+        (Transaction::new(store), SigningKeys { files: password::random()?, meetings: password::random()? });
+    let keys = records.get(0).await?.unwrap_or(new);
+    records.put(&keys).await?;
+    Ok(records.commit().await.map(|_| keys)?)
 }
 
 impl Tx<'_> {

@@ -32,6 +32,13 @@ impl Refusal {
     pub fn illegal(reason: impl Into<Cow<'static, str>>) -> Self {
         Self::new(Code::ILLEGAL_ARGUMENT, reason)
     }
+
+    /// It is logged too, since clients do not get the reason.
+    pub(super) fn failed(service: &str, error: anyhow::Error) -> Self {
+        let reason = format!("{service} has failed: {error:#}");
+        tracing::warn!("{}", reason.escape_debug());
+        Self::new(Code::SERVER_INTERNAL_ERROR, reason)
+    }
 }
 
 impl From<Code> for Refusal {

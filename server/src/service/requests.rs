@@ -1,5 +1,6 @@
 //! Which handler serves which request, and where it runs.
 
+use std::net::IpAddr;
 use std::pin::Pin;
 use std::sync::Arc;
 
@@ -8,7 +9,7 @@ use turms_proto::{RequestKind as Kind, TurmsRequest};
 
 use super::{Caller, Handled, Outcome, Refusal, Result, Service, Tx};
 use crate::cluster::Seat;
-use crate::config::Shape;
+use crate::config::{Settings, Shape};
 
 pub type Handler<'a> = Pin<Box<dyn Future<Output = Result<Handled>> + Send + 'a>>;
 
@@ -21,17 +22,43 @@ pub fn client_key(request: &TurmsRequest) -> Option<&Bytes> {
 
 impl Service {
     /// A send needs only caches, and runs where it is polled. All else reads the store, and moves to the pool once.
+    ///
+    /// `here` finds the address that the client has connected to.
     #[inline]
-    pub fn handle(self: &Arc<Self>, shape: Shape, caller: Caller, seat: Seat, request: TurmsRequest) -> Handler<'_> {
-        if matches!(request.kind, Some(Kind::CreateMessage(_))) && shape != Shape::ThreadPool {
-            return Box::pin(self.create_message(caller, request));
+    pub fn handle(
+        self: &Arc<Self>,
+        settings: &Settings,
+        (caller, seat): (Caller, Seat),
+        mut request: TurmsRequest,
+        here: impl FnOnce() -> Option<IpAddr>,
+    ) -> Handler<'_> {
+        if let Some(early) = self.before_handling(settings, &mut request) {
+            return Box::pin(std::future::ready(early));
         }
+        let here = match request.kind {
+            Some(Kind::CreateMessage(_)) if settings.runtime.shape != Shape::ThreadPool => {
+                return Box::pin(self.create_message(caller, request));
+            }
+            Some(Kind::QueryResourceUploadInfo(_) | Kind::QueryResourceDownloadInfo(_)) => here(),
+            _ => None,
+        };
         let (service, key) = (self.clone(), client_key(&request).cloned());
-        let served = self.compute.run_async(async move { service.serve(caller, seat, request).await });
+        let served = self.compute.run_async(async move { service.serve(caller, seat, here, request).await });
         Box::pin(async move { served.await.unwrap_or_else(|busy| Handled::refuse_send(key, busy.into())) })
     }
 
-    async fn serve(&self, caller: Caller, seat: Seat, request: TurmsRequest) -> Result<Handled> {
+    /// `None` lets the request go on, perhaps with words masked.
+    #[inline]
+    fn before_handling(&self, settings: &Settings, request: &mut TurmsRequest) -> Option<Result<Handled>> {
+        let kind = request.kind.as_mut()?;
+        if settings.disabled_endpoints.has(kind) {
+            return Some(Err(Refusal::illegal("that kind of request is disabled")));
+        }
+        let screened = self.screen(&settings.antispam, kind).transpose()?;
+        Some(screened.map(Handled::Done).or_else(|refusal| Handled::refuse_send(client_key(request).cloned(), refusal)))
+    }
+
+    async fn serve(&self, caller: Caller, seat: Seat, here: Option<IpAddr>, request: TurmsRequest) -> Result<Handled> {
         match &request.kind {
             Some(Kind::CreateMessage(_)) => return self.create_message(caller, request).await,
             Some(Kind::WatchPresence(watch)) => return self.watch_presence(caller.user, seat, watch).await,
@@ -39,7 +66,7 @@ impl Service {
         }
         let mut tx = Tx::new(self, Some((caller, &request)));
         loop {
-            match route(&mut tx, caller, &request).await {
+            match route(&mut tx, caller, here, &request).await {
                 Ok(outcome) if tx.commit().await? => return Ok(Handled::Done(outcome)),
                 Ok(_) => {}
                 Err(early) if early.code.is_success() => {
@@ -55,14 +82,15 @@ impl Service {
 fn route<'a>(
     tx: &'a mut Tx<'_>,
     caller: Caller,
+    here: Option<IpAddr>,
     request: &'a TurmsRequest,
 ) -> Pin<Box<dyn Future<Output = Result<Outcome>> + Send + 'a>> {
     macro_rules! routes {
         ($($kind:ident => $handler:ident($asker:expr),)*) => {
             match &request.kind {
-                $(Some(Kind::$kind(it)) => Box::pin(async move { tx.$handler($asker, it).await.map(Into::into) }),)*
                 #[cfg(test)]
-                Some(Kind::DeleteMeeting(_)) => Box::pin(async { panic!("a fault for tests") }),
+                Some(Kind::DeleteMeeting(it)) if it.id.is_none() => Box::pin(async { panic!("a fault for tests") }),
+                $(Some(Kind::$kind(it)) => Box::pin(async move { tx.$handler($asker, it).await.map(Into::into) }),)*
                 _ => Box::pin(async { Err(Refusal::illegal("this server does not serve that kind of request")) }),
             }
         };
@@ -137,5 +165,17 @@ fn route<'a>(
         DeleteGroupJoinQuestions => delete_questions(me),
         QueryGroupJoinQuestions => query_questions(me),
         CheckGroupJoinQuestionsAnswers => check_answers(me),
+
+        CreateMeeting => create_meeting(me),
+        DeleteMeeting => cancel_meeting(me),
+        QueryMeetings => query_meetings(me),
+        UpdateMeeting => update_meeting(me),
+        UpdateMeetingInvitation => answer_meeting(me),
+
+        QueryResourceUploadInfo => query_upload((me, here)),
+        QueryResourceDownloadInfo => query_download((me, here)),
+        DeleteResource => delete_file(me),
+        QueryMessageAttachmentInfos => query_attachments(me),
+        UpdateMessageAttachmentInfo => update_sharing(me),
     }
 }

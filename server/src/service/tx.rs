@@ -44,7 +44,7 @@ pub(super) enum Effect<'a> {
     /// The first user has blocked or unblocked the second.
     Block(UserId, UserId),
     Count(&'a AtomicU64),
-    /// A user or a group has departed.
+    /// A user or a group has departed, or a blob has become litter.
     Sweep,
 }
 
@@ -107,6 +107,11 @@ impl<'a> Tx<'a> {
                 return Ok(id);
             }
         }
+    }
+
+    /// Of the client whose request this is.
+    pub(super) fn device(&self) -> Option<DeviceType> {
+        self.request.map(|(caller, _)| caller.device)
     }
 
     pub(super) fn then(&mut self, effect: Effect<'a>) {

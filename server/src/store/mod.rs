@@ -24,7 +24,7 @@ pub use self::batch::{Batch, Committed, Receipt};
 use self::cache::Cache;
 pub use self::cache::{Family, Reach};
 use self::embedded::Embedded;
-pub use self::embedded::{Audit, KEY_LIFETIME};
+pub use self::embedded::{Audit, BlobReader, BlobWriter, Blobs, KEY_LIFETIME};
 pub use self::query::*;
 pub use self::record::{Index, Record};
 use self::record::{Key, decode};
@@ -67,6 +67,7 @@ pub struct Meters {
 
 pub struct Store {
     pub meters: Arc<Meters>,
+    pub blobs: Blobs,
     driver: Embedded,
     cache: Arc<Cache>,
     last_id: AtomicI64,
@@ -80,11 +81,16 @@ impl Store {
         Self::open_with(data_dir, cache_bytes.min(budget.part(16)), compute, limits)
     }
 
+    pub fn exists(data_dir: &Path) -> bool {
+        embedded::folder::root(data_dir).exists()
+    }
+
     fn open_with(data_dir: &Path, cache_bytes: usize, compute: Compute, limits: embedded::Limits) -> Result<Self> {
         let own_bytes = cache_bytes / 8 * 3;
         let (cache, meters) = (Arc::new(Cache::new(own_bytes)), Arc::<Meters>::default());
-        let driver = Embedded::open(data_dir, cache_bytes - own_bytes, limits, cache.clone(), meters.clone(), compute)?;
-        Ok(Self { meters, driver, cache, last_id: AtomicI64::new(0) })
+        let driver =
+            Embedded::open(data_dir, cache_bytes - own_bytes, limits, cache.clone(), meters.clone(), compute.clone())?;
+        Ok(Self { meters, blobs: Blobs::open(data_dir, compute)?, driver, cache, last_id: AtomicI64::new(0) })
     }
 
     /// A candidate for the id of a new record. An admin may have taken it.

@@ -63,6 +63,7 @@ records! {
     5 => Node |it| -> (i64, String) { (0, it.id.clone()) } [];
     6 => AdminName |it| -> (i64, String) { (0, it.login_name.clone()) } [];
     7 => Departed |it| -> (i64, Party) { (0, it.0) } [];
+    8 => SigningKeys |_it| -> i64 { 0 } [];
 
     10 => User |it| -> UserId { it.id } [130 => BY_NAME: terms(it.deletion_date.is_none().then_some(&it.name))];
     11 => UserLedger |it| -> UserId { it.user_id } [];
@@ -96,4 +97,14 @@ records! {
     41 => GroupRead |it| -> (GroupId, UserId) { (it.group_id, it.user_id) } [];
     42 => ConversationSettings |it| -> (UserId, Party) { (it.user_id, it.conversation) } [];
     43 => Reaction |it| -> (MessageId, UserId) { (it.message_id, it.user_id) } [];
+
+    50 => StoredFile |it| -> (i64, u8) { (it.id, it.bucket as u8) } [
+        170 => BY_UPLOADER: it.sharing.iter().map(|it| it.uploader_id),
+        171 => BY_PAIR: it.sharing.iter().flat_map(|it| it.users.iter().map(|user| (it.uploader_id, *user))),
+        172 => BY_GROUP: it.sharing.iter().flat_map(|it| it.groups.iter().copied()),
+        173 => AWAITED: it.blob.is_none().then_some(0_u8)
+    ];
+    51 => Litter |it| -> i64 { it.blob_id } [];
+    52 => Meeting |it| -> i64 { it.id } [174 => BY_VIEWER: [Party::User(it.creator_id), it.invited]];
+    53 => OpenMeetings |it| -> UserId { it.creator_id } [];
 }

@@ -7,6 +7,7 @@ use httparse::{EMPTY_HEADER, Request, Status};
 use tungstenite::handshake::derive_accept_key;
 
 use super::Event;
+use crate::model::Bucket;
 
 const MAX_HEAD_BYTES: usize = 8 << 10;
 const MAX_HEADERS: usize = 100;
@@ -19,19 +20,18 @@ pub(super) fn answer(input: &mut BytesMut) -> Option<Event> {
     let mut request = Request::new(&mut headers);
     match request.parse(&input[..input.len().min(MAX_HEAD_BYTES)]) {
         Ok(Status::Complete(length)) => {
-            let event = judge(&request);
+            let Some(event) = judge(&request) else { return Some(Event::File(input.split()[..].into())) };
             input.advance(length);
             Some(event)
         }
         Ok(Status::Partial) if input.len() < MAX_HEAD_BYTES => None,
-        Ok(Status::Partial) | Err(httparse::Error::TooManyHeaders) => {
-            Some(close("431 Request Header Fields Too Large", ""))
-        }
-        Err(_) => Some(close("400 Bad Request", "")),
+        Ok(Status::Partial) | Err(httparse::Error::TooManyHeaders) => close("431 Request Header Fields Too Large", ""),
+        Err(_) => close("400 Bad Request", ""),
     }
 }
 
-fn judge(request: &Request<'_, '_>) -> Event {
+/// `None` if it is for a file.
+fn judge(request: &Request<'_, '_>) -> Option<Event> {
     let values = |name: &'static str| {
         request.headers.iter().filter(move |header| header.name.eq_ignore_ascii_case(name)).map(|header| header.value)
     };
@@ -42,13 +42,16 @@ fn judge(request: &Request<'_, '_>) -> Event {
             .any(|it| it.trim_ascii().eq_ignore_ascii_case(token))
     };
 
+    let is_upgrade = lists("upgrade", b"websocket") && lists("connection", b"upgrade");
+    if !is_upgrade && request.path.and_then(Bucket::in_path).is_some() {
+        return None;
+    }
     if request.method == Some("OPTIONS") && has("origin") && has("access-control-request-method") {
         return close("200 OK", PREFLIGHT);
     }
     if request.method != Some("GET") {
         return close("405 Method Not Allowed", "Allow: GET\r\n");
     }
-    let is_upgrade = lists("upgrade", b"websocket") && lists("connection", b"upgrade");
     let Some(key) = values("sec-websocket-key").next().filter(|_| is_upgrade) else {
         return close("400 Bad Request", "");
     };
@@ -76,7 +79,7 @@ fn judge(request: &Request<'_, '_>) -> Event {
         }
         (None, _) => legacy,
     };
-    Event::Upgrade { accept, hops }
+    Some(Event::Upgrade { accept, hops })
 }
 
 /// An address, perhaps with quotes, brackets or a port.
@@ -86,8 +89,8 @@ fn hop(text: &str) -> Option<IpAddr> {
     bare.or_else(|_| text.parse().map(|it: SocketAddr| it.ip())).ok().map(|address| address.to_canonical())
 }
 
-fn close(status: &str, headers: &str) -> Event {
-    Event::Close(refusal(status, headers))
+fn close(status: &str, headers: &str) -> Option<Event> {
+    Some(Event::Close(refusal(status, headers)))
 }
 
 /// An answer to the handshake that is not an upgrade.

@@ -1,6 +1,7 @@
 //! Bytes to payloads and back, for TCP and WebSocket. These are state machines without I/O.
 
 mod handshake;
+pub mod jws;
 pub mod proxy;
 pub mod tls;
 pub mod websocket;
@@ -32,6 +33,8 @@ pub enum Event {
         /// Whom proxies say that it came through, the client first. `None` is an entry that is no address.
         hops: Vec<Option<IpAddr>>,
     },
+    /// The request is for a file. These are all the bytes so far.
+    File(BytesMut),
     /// As `Close`, after the peer has broken a rule of the framing.
     Breach(Vec<u8>),
     /// The connection is over. These bytes are the last to send.

@@ -86,7 +86,7 @@ fn metrics_count_what_happened_and_need_credentials() {
         r#"turms_client_request_total{outcome="success"} 3"#,
         r#"turms_client_request_total{outcome="refusal"} 1"#,
         r#"turms_client_request_seconds_bucket{le="+Inf"} 4"#,
-        "turms_commit_seconds_count 6",
+        "turms_commit_seconds_count 7",
         r#"turms_health_fault{fault="memory"} 0"#,
     ] {
         assert!(page.as_str().unwrap().lines().any(|it| it == line), "{line}");

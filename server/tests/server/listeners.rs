@@ -12,6 +12,7 @@ use turms_server::testing::{PASSWORD, TestServer};
 
 use crate::client::*;
 use crate::process::{BINARY, refusal};
+use crate::{files, http};
 
 fn issue_certificate(folder: &Path) {
     let issued = rcgen::generate_simple_self_signed(["127.0.0.1".into()]).unwrap();
@@ -62,6 +63,24 @@ fn users_chat_over_tls_and_a_new_certificate_needs_no_restart() {
 
     issue_certificate(folder.path());
     eventually(|| load(&arguments).status.success());
+}
+
+#[test]
+fn files_share_the_tls_of_the_websocket_port() {
+    let folder = TempDir::new().unwrap();
+    issue_certificate(folder.path());
+    let server = TestServer::start(&Vec::from_iter(tls_settings(folder.path())[3..6].iter().map(String::as_str)));
+    server.add_user(1);
+    let pem = fs::read_to_string(folder.path().join("cert.pem")).unwrap().replace('\u{feff}', "");
+    let mut roots = rustls::RootCertStore::empty();
+    roots.add(rustls::pki_types::pem::PemObject::from_pem_slice(pem.as_bytes()).unwrap()).unwrap();
+    #[expect(deprecated, reason = "ring is the only provider")]
+    let config = rustls::ClientConfig::builder().with_root_certificates(roots).with_no_client_auth();
+    let tls = rustls::ClientConnection::new(config.into(), "127.0.0.1".try_into().unwrap()).unwrap();
+    let (mut stream, bytes) = (rustls::StreamOwned::new(tls, connect(server.websocket())), files::noise(1 << 20));
+    let upload = files::upload_request(&mut Client::logged_in(server.tcp(), 1), &bytes);
+    assert_eq!(http::exchange(&mut stream, &upload).status(), 204);
+    assert!(http::exchange(&mut stream, &http::request("GET /0/1", "", b"")).body == bytes);
 }
 
 #[test]

@@ -6,12 +6,17 @@
 mod client;
 
 mod admin;
+mod commands;
 mod contention;
 mod durability;
+mod files;
 mod flow;
 mod health;
+mod http;
+mod identity;
 mod limits;
 mod listeners;
+mod meetings;
 mod messages;
 mod process;
 mod project;
@@ -19,3 +24,4 @@ mod sessions;
 mod start_up;
 mod sync;
 mod sync_model;
+mod words;

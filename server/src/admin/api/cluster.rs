@@ -76,6 +76,9 @@ fn version(text: &str) -> Option<Value> {
 
 fn show(call: &Call, node: &Node) -> Value {
     let (mut shown, is_here) = (field::show(&Node::fields(), node, call), node.id == call.service.this_node().id);
+    if let Some(address) = own_address(call, node).filter(|_| is_here) {
+        shown["adminApiAddress"] = address.into();
+    }
     shown["key"]["clusterId"] = json!(call.settings.cluster.id);
     shown["nodeVersion"] = json!(version(&node.version));
     (shown["seed"], shown["leaderEligible"]) = (node.is_seed.into(), node.is_leader_eligible.into());
@@ -88,6 +91,17 @@ fn show(call: &Call, node: &Node) -> Value {
         "lastHeartbeatDate": date(if is_here { now() } else { node.registration_date }),
     });
     shown
+}
+
+/// Consoles send their credentials there, and the address that is bound may be no way to reach it.
+fn own_address(call: &Call, node: &Node) -> Option<String> {
+    let api = &call.settings.admin_api;
+    let host = match &*api.advertise_host {
+        "" => call.host.clone()?,
+        host if api.attach_port_to_host => format!("{host}:{}", node.port),
+        host => host.into(),
+    };
+    Some(if host.contains("://") { host } else { format!("http{}://{host}", if api.ssl.enabled { "s" } else { "" }) })
 }
 
 async fn list(call: Call) -> Result<Reply> {

@@ -52,7 +52,7 @@ type Pick = fn(&WorkerMeters) -> &Meter;
 const OF_WORKERS: &[(&str, Statistic, &str, Pick)] = &[
     ("turms.connections", Gauge, "Open connections.", |it| &it.connections),
     ("turms.business.user.logged_in", Counter, "Logins.", |it| &it.logins),
-    ("turms.pool.lent.bytes", Gauge, "Read buffers in use.", |it| &it.pool_lent_bytes),
+    ("turms.pool.lent.bytes", Gauge, "Read buffers in use, of which each worker keeps one.", |it| &it.pool_lent_bytes),
     ("turms.pool.idle.bytes", Gauge, "Read buffers kept for reuse.", |it| &it.pool_idle_bytes),
     ("turms.pool.ceiling.bytes", Gauge, "The most that read buffers may take.", |it| &it.pool_ceiling_bytes),
     ("turms.queue.connections", Gauge, "Connections whose input waits for room.", |it| &it.waiting_connections),
@@ -158,6 +158,16 @@ fn named(call: &Call) -> Vec<Metric> {
 type Measurement = (Option<String>, Vec<(&'static str, f64)>);
 
 impl Metric {
+    /// As Turms' console knows them.
+    fn unit(&self) -> Option<&'static str> {
+        match self.name.rsplit('.').next()? {
+            "bytes" | "total" | "free" => Some("bytes"),
+            "seconds" => Some("seconds"),
+            "usage" => Some("‱"),
+            _ => None,
+        }
+    }
+
     fn measurements(&self) -> Vec<Measurement> {
         let statistic = match (self.statistic, self.samples.last()) {
             (Statistic::Histogram(sum), Some((_, count))) => {
@@ -184,6 +194,7 @@ async fn as_json(call: Call) -> Result<Reply> {
             json!({
                 "name": metric.name,
                 "description": call.query.take::<bool>("returnDescription").then_some(metric.help),
+                "baseUnit": metric.unit(),
                 "measurements": Value::from_iter(measurements.iter().map(show)),
                 "availableTags": call.query.take::<bool>("returnAvailableTags").then_some(available),
             })
@@ -195,8 +206,7 @@ async fn as_json(call: Call) -> Result<Reply> {
 async fn as_csv(call: Call) -> Result<Reply> {
     let mut table = String::from("Name,Tags,Type,Value,Unit\n");
     for metric in named(&call) {
-        let unit =
-            metric.name.rsplit('.').next().filter(|word| ["bytes", "seconds"].contains(word)).unwrap_or_default();
+        let unit = metric.unit().unwrap_or_default();
         for (tag, values) in metric.measurements() {
             for (statistic, value) in values {
                 let _ = writeln!(

@@ -12,6 +12,7 @@ mod petitions;
 mod statistics;
 mod system;
 mod users;
+mod words;
 
 use super::endpoint::Endpoint;
 use super::resource;
@@ -59,6 +60,7 @@ pub(super) fn endpoints() -> Vec<Endpoint> {
         admins::endpoints(),
         cluster::endpoints(),
         metrics::endpoints(),
+        words::endpoints(),
         system::endpoints(),
     ];
     all.into_iter().flatten().collect()

@@ -11,6 +11,7 @@ use crate::admin::openapi;
 pub(super) fn endpoints() -> Vec<Endpoint> {
     let document = async |_| Ok(Reply::Json(openapi::document(&super::endpoints())));
     let names = async |call: Call| Ok(Reply::Data(log_files(&call).into_iter().map(|(name, _)| name).collect()));
+    let nothing = async |_| Ok(Reply::NoContent);
     vec![
         endpoint("GET", "/health", Access::Probe, "Tells whether clients are served", health),
         endpoint("GET", "/ready", Access::Probe, "The same, as plain text", ready),
@@ -18,6 +19,8 @@ pub(super) fn endpoints() -> Vec<Endpoint> {
         endpoint("GET", "/openapi/docs", Access::Open, "This document, without an envelope", document),
         endpoint("GET", "/logs/paths", "LOG_QUERY", "Lists the log files", names),
         endpoint("GET", "/logs", "LOG_QUERY", "Downloads a log file", download).query([required("path", Text)]),
+        endpoint("GET", "/plugins", "PLUGIN_QUERY", "Lists the plugins, of which there are none", nothing),
+        endpoint("GET", "/flight-recordings", "FLIGHT_RECORDING_QUERY", "The same for a JVM's recordings", nothing),
         endpoint("PUT", "/shutdown", "SHUTDOWN", "Stops the server, as SIGTERM does", shut_down),
     ]
 }

@@ -57,6 +57,7 @@ impl Entity for AdminRole {
 /// An admin who has been authenticated.
 pub struct Operator {
     pub id: i64,
+    pub login_name: String,
     /// `None` is all.
     permissions: Option<BTreeSet<String>>,
     rank: i32,
@@ -67,9 +68,10 @@ fn allow(holds: bool, reason: &'static str) -> Result {
 }
 
 impl Operator {
-    pub const ROOT: Self = Self { id: ROOT, permissions: None, rank: i32::MAX };
+    pub const ROOT: Self = Self { id: ROOT, login_name: String::new(), permissions: None, rank: i32::MAX };
 
-    pub const NOBODY: Self = Self { id: -1, permissions: Some(BTreeSet::new()), rank: i32::MIN };
+    pub const NOBODY: Self =
+        Self { id: -1, login_name: String::new(), permissions: Some(BTreeSet::new()), rank: i32::MIN };
 
     pub fn may(&self, permission: &str) -> bool {
         self.permissions.as_ref().is_none_or(|permissions| permissions.contains(permission))
@@ -113,6 +115,7 @@ impl Service {
         let rank = roles.iter().map(|role| role.rank).fold(0, i32::max);
         Ok(Operator {
             id: admin.id,
+            login_name: admin.login_name.clone(),
             permissions: Some(roles.into_iter().flat_map(|it| it.permissions).collect()),
             rank,
         })

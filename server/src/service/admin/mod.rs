@@ -63,17 +63,33 @@ impl Service {
         let given = self.settings().password.initial_root_password.0.clone();
         let generated = given.is_empty().then(random_word).transpose()?;
         let text = generated.clone().unwrap_or(given);
-        // HTTP clients disagree on how to send anything else.
-        legal(text.bytes().all(|byte| byte.is_ascii_graphic()), "the root password must be ASCII, without spaces")?;
         let root = Admin {
             id: ROOT,
             login_name: ROOT_NAME.into(),
-            password: Some(self.hash_for_admin(text).await?),
+            password: Some(self.hash_for_root(text).await?),
             display_name: ROOT_NAME.into(),
             role_ids: [ROOT].into(),
             registration_date: now(),
         };
         self.transact(async |tx| tx.save(&root).await).await.map(|_| generated)
+    }
+
+    /// Returns the new password, which is made up if none is given.
+    pub async fn reset_root_password(&self, given: Option<String>) -> Result<String> {
+        let text = given.map_or_else(random_word, Ok)?;
+        let password = Some(self.hash_for_root(text.clone()).await?);
+        let reset = async |tx: &mut Tx<'_>| {
+            let root = tx.get::<Admin>(ROOT).await?.ok_or(Refusal::illegal("the store has no root admin yet"))?;
+            tx.save(&Admin { password: password.clone(), ..root }).await
+        };
+        self.transact(reset).await.map(|_| text)
+    }
+
+    async fn hash_for_root(&self, text: String) -> Result<PasswordHash> {
+        // HTTP clients disagree on how to send anything else.
+        let is_plain = !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_graphic());
+        legal(is_plain, "the root password must be ASCII, without spaces")?;
+        self.hash_for_admin(text).await
     }
 
     /// A new admin with a random name, whose password nobody knows.
@@ -96,7 +112,7 @@ impl Service {
         if let Some(name) = self.store.get::<AdminName>((0, login_name.into())).await?
             && let Some(admin) = self.store.get::<Admin>(name.admin_id).await?
             && let Some(stored) = &admin.password
-            && (self.was_verified(admin.id, stored, password).await? || self.verify(admin.id, stored, password).await?)
+            && (self.was_verified(admin.id, stored, password).await? || self.verify(&admin, stored, password).await?)
         {
             return self.operator(&admin).await;
         }
@@ -113,8 +129,8 @@ impl Service {
         }
     }
 
-    async fn verify(&self, id: i64, stored: &PasswordHash, password: &str) -> Result<bool> {
-        let _turn = self.admin_logins.slow_turn.lock().await;
+    async fn verify(&self, admin: &Admin, stored: &PasswordHash, password: &str) -> Result<bool> {
+        let (id, _turn) = (admin.id, self.admin_logins.slow_turn.lock().await);
         if self.was_verified(id, stored, password).await? {
             return Ok(true);
         }
@@ -122,6 +138,14 @@ impl Service {
         if is_right {
             let quick = password::hash(&self.compute, HashAlgorithm::SaltedSha256, password.into()).await?;
             self.admin_logins.verified.lock().insert(id, (stored.clone(), quick));
+            let algorithm = self.settings().password.admin_password_encoding_algorithm;
+            if let password @ Some(_) = password::upgrade(&self.compute, algorithm, stored, password).await {
+                let upgraded = Admin { password, ..admin.clone() };
+                let replace =
+                    async |tx: &mut Tx<'_>| Ok(tx.get(id).await?.as_ref() == Some(admin) && tx.save(&upgraded).await?);
+                // A store that refuses writes must not lock its admins out.
+                let _ = self.transact(replace).await;
+            }
         }
         Ok(is_right)
     }

@@ -98,12 +98,9 @@ impl Service {
     }
 }
 
-/// The first record of a system message says what kind it is.
-const RECALL: u8 = 1;
-
 impl Post {
     pub(super) fn recall_notice(recalled: &MessageHead, sender_id: UserId, sender_device: Option<DeviceType>) -> Self {
-        let records = vec![vec![RECALL].into(), recalled.id.to_be_bytes().to_vec().into()];
+        let records = vec![vec![turms_proto::system_record::RECALL].into(), recalled.id.to_be_bytes().to_vec().into()];
         let (kind, body) = (MessageKind::RecallNotice, MessageBody { records, ..MessageBody::default() });
         Self { id: None, sender_id, target: recalled.target, kind, body, is_sent: true, sender_device }
     }
@@ -125,7 +122,7 @@ impl Post {
 }
 
 impl Tx<'_> {
-    pub(super) fn post(&mut self, post: Post) {
+    pub(in crate::service) fn post(&mut self, post: Post) {
         let draft =
             Draft { id: post.id, ..draft(&self.settings, post.sender_id, post.target, post.kind, post.body.clone()) };
         let announcement = post.announcement(&draft.body);

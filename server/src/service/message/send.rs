@@ -124,7 +124,12 @@ impl Service {
 
     /// Whether I may write to the target.
     #[inline]
-    pub(super) async fn check_permission(&self, settings: &Settings, me: UserId, target: Party) -> Result<Recipients> {
+    pub(in crate::service) async fn check_permission(
+        &self,
+        settings: &Settings,
+        me: UserId,
+        target: Party,
+    ) -> Result<Recipients> {
         match target {
             Party::User(user) => self.check_private(settings, me, user).await.map(|()| Recipients::User(user)),
             Party::Group(group) => self.check_group(settings, me, group).await,

@@ -1,13 +1,13 @@
 //! The store's folder: its lock, and the file that marks its format.
 
-use std::fs::{self, DirBuilder, File, TryLockError};
-use std::io::{self, Write};
-use std::os::unix::fs::DirBuilderExt;
+use std::fs::{self, File, TryLockError};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{At, damaged, unavailable};
+use crate::runtime::{create_dir_durably, sync_dir};
 use crate::store::Result;
 
 const FORMAT_VERSION: u32 = 1;
@@ -19,10 +19,14 @@ pub(super) struct Folder {
     _lock: File,
 }
 
+pub(in crate::store) fn root(data_dir: &Path) -> PathBuf {
+    data_dir.join("store")
+}
+
 impl Folder {
     /// `prepare` fills a new store. A store exists only once that has succeeded.
     pub(super) fn open(data_dir: &Path, prepare: impl FnOnce(&Self) -> Result) -> Result<Self> {
-        let root = data_dir.join("store");
+        let root = root(data_dir);
         create_dir_durably(&root).at(&root)?;
         let lock_path = root.join("LOCK");
         let lock = File::create(&lock_path).at(&lock_path)?;
@@ -87,17 +91,4 @@ fn read_marker(path: &Path) -> Result<u64> {
     }
     let salt = words.next().and_then(|word| u64::from_str_radix(word, 16).ok());
     salt.filter(|salt| marker_text(*salt) == text).ok_or_else(|| damaged(path, "its checksum is wrong"))
-}
-
-pub(super) fn sync_dir(path: &Path) -> io::Result<()> {
-    File::open(path)?.sync_all()
-}
-
-/// New folders are for the owner alone: they hold messages and password hashes.
-fn create_dir_durably(path: &Path) -> io::Result<()> {
-    let path = std::path::absolute(path)?;
-    let Some(parent) = path.parent().filter(|_| !path.is_dir()) else { return Ok(()) };
-    create_dir_durably(parent)?;
-    DirBuilder::new().mode(0o700).create(&path)?;
-    sync_dir(parent)
 }

@@ -6,12 +6,13 @@
 
 mod audit;
 mod best;
+mod blobs;
 mod change;
 mod checkpoint;
 mod committer;
 mod entry;
 mod expiry;
-mod folder;
+pub(super) mod folder;
 mod keys;
 mod log;
 mod marks;
@@ -36,6 +37,7 @@ use std::{fmt, io};
 use smol::channel::{Sender, bounded};
 
 pub use self::audit::Audit;
+pub use self::blobs::{BlobReader, BlobWriter, Blobs};
 use self::committer::{Committer, Submission};
 pub use self::keys::KEY_LIFETIME;
 use self::reader::Reader;

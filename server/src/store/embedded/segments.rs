@@ -10,8 +10,8 @@ use quick_cache::sync::Cache;
 
 use super::change::decode_message;
 use super::entry::{self, Checksum, Entry};
-use super::folder::sync_dir;
 use super::{At, damaged, unavailable};
+use crate::runtime::sync_dir;
 use crate::store::{Error, Located, Result};
 
 const MAX_OPEN_FILES: usize = 64;
