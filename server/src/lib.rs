@@ -18,10 +18,11 @@ mod identity;
 mod livekit;
 pub mod store;
 
-mod health;
 mod outbound;
+
+mod health;
 mod transport;
-mod words;
+pub mod words;
 
 pub mod config;
 pub mod model;

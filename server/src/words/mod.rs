@@ -60,7 +60,7 @@ impl Dictionary {
         Ok(Self { folder, sieve, automaton, periods: words.into_values().map(dated).collect() })
     }
 
-    pub fn len(&self) -> usize {
+    pub fn word_count(&self) -> usize {
         self.periods.len()
     }
 

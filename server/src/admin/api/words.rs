@@ -43,7 +43,7 @@ async fn replace(Call { service, settings, mut files, .. }: Call) -> Result<Repl
     let Some(file) = files.pop() else { return Ok(Reply::updated(0, 0)) };
     let parsed = service.compute.run_slow(move || Dictionary::parse(&file, &settings.antispam)).await?;
     let words = parsed.map_err(|error| Refusal::illegal(format!("the dictionary is unusable: {error:#}")))?;
-    tracing::info!("a new dictionary of {} words is in use", words.len());
+    tracing::info!("a new dictionary of {} words is in use", words.word_count());
     service.parts.words.store(Some(Arc::new(words)));
     Ok(Reply::updated(1, 1))
 }
