@@ -9,11 +9,13 @@ mod load;
 pub mod testing;
 
 mod admin;
+mod collector;
 mod gateway;
 
 mod service;
 
 mod cluster;
+mod events;
 mod identity;
 mod livekit;
 pub mod store;

@@ -26,6 +26,7 @@ pub const SETTINGS: &[&str] = &[
     "turms.gateway.websocket.host=127.0.0.1",
     "turms.gateway.websocket.port=0",
     "turms.service.admin-api.http.port=0",
+    "turms.collector.port=0",
     "turms.runtime.worker-threads=2",
     "turms.security.password.initial-root-password=secret",
     "turms.security.password.user-password-encoding-algorithm=SALTED_SHA256",

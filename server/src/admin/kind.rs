@@ -5,13 +5,11 @@ use std::net::IpAddr;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use jiff::Timestamp;
-use jiff::fmt::{rfc2822, temporal::Pieces};
 use jiff::tz::Offset;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use crate::model::Millis;
+use crate::model::{Millis, parse_date, timestamp};
 
 /// Each is read into one plain form: a date is its milliseconds, a choice its name, and a key the list of its parts.
 #[derive(Clone, Copy, PartialEq)]
@@ -109,22 +107,9 @@ impl Kind {
 }
 
 /// ISO 8601 (UTC unless it says otherwise), epoch milliseconds or RFC 1123.
-fn parse_date(text: &str) -> Result<Timestamp, jiff::Error> {
-    if let Ok(millis) = text.parse() {
-        return Timestamp::from_millisecond(millis);
-    }
-    if text.contains(',') {
-        return rfc2822::DateTimeParser::new().parse_timestamp(text);
-    }
-    let pieces = Pieces::parse(text)?;
-    let offset = pieces.to_numeric_offset().unwrap_or(Offset::UTC);
-    offset.to_timestamp(pieces.date().to_datetime(pieces.time().unwrap_or_default()))
-}
-
 /// In UTC.
 pub(super) fn date(millis: Millis) -> Value {
-    let nearest = if millis < 0 { Timestamp::MIN } else { Timestamp::MAX };
-    format!("{:.3}", Timestamp::from_millisecond(millis).unwrap_or(nearest).display_with_offset(Offset::UTC)).into()
+    format!("{:.3}", timestamp(millis).display_with_offset(Offset::UTC)).into()
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 mod jobs;
 mod logger;
 mod ports;
+mod reporter;
 
 use std::net::SocketAddr;
 use std::num::NonZero;
@@ -15,8 +16,10 @@ use smol::future::block_on;
 pub use self::logger::Logger;
 pub use self::ports::Addresses;
 use self::ports::Certificates;
+use self::reporter::Reporter;
 use crate::admin;
 use crate::cluster::Workers;
+use crate::collector::Collector;
 use crate::config::{Settings, Shape, Ssl};
 use crate::gateway::Gateway;
 use crate::health::{Fault, Probe};
@@ -33,6 +36,7 @@ const BYTES_PER_HASH: u64 = 128 << 20;
 pub struct Server {
     pub addresses: Addresses,
     _gateway: Gateway,
+    _reporter: Option<Reporter>,
     _admin: Threads,
     _jobs: Threads,
     pub(crate) service: Arc<Service>,
@@ -54,11 +58,22 @@ impl Server {
         }
         service.join_cluster(node(&service.settings(), addresses));
         addresses.websocket.or(addresses.files).inspect(|address| _ = service.file_address.set(*address));
+        service.parts.sinks.recover()?;
+        let reporter =
+            service.parts.sinks.chat.clone().map(|sink| Reporter::start(service.clone(), sink)).transpose()?;
         let jobs = jobs::start(service.clone(), probe, budget, certificates.all())?;
         // The admin API comes last, so that `/health` answers only once clients are served.
         let gateway = Gateway::start(service.clone(), listeners, budget)?;
         let admin = admin::start(service.clone(), admin)?;
-        Ok(Self { addresses, _gateway: gateway, _admin: admin, _jobs: jobs, service, _compute: compute })
+        Ok(Self {
+            addresses,
+            _gateway: gateway,
+            _reporter: reporter,
+            _admin: admin,
+            _jobs: jobs,
+            service,
+            _compute: compute,
+        })
     }
 
     /// Returns once an admin has asked for a shutdown.
@@ -104,6 +119,13 @@ fn prepare(settings: &Settings, budget: Budget) -> Result<(Parts, Compute, Threa
     let hashes = (budget.limit_bytes / BYTES_PER_HASH) as usize;
     let (compute, threads) = Compute::start(settings.runtime.compute_threads.0, hashes)?;
     let parts = Parts::new(settings, &Outbound::new(compute.clone(), settings.trusted_certificates.clone()))?;
+    parts
+        .sinks
+        .collector
+        .clone()
+        .map(|sink| Collector::new(&settings.collector, sink))
+        .transpose()
+        .context("turms.collector")?;
     Ok((parts, compute, threads))
 }
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use crate::cluster::Entrance;
-use crate::config::{Settings, Ssl};
+use crate::cluster::{Entrance, Protocol};
+use crate::config::{self, Settings, Ssl};
 use crate::transport::tls::Identity;
 use crate::{admin, gateway, runtime};
 
@@ -19,6 +19,7 @@ pub struct Addresses {
     pub websocket: Option<SocketAddr>,
     /// The further port for files.
     pub files: Option<SocketAddr>,
+    pub collector: Option<SocketAddr>,
     pub udp: Option<SocketAddr>,
     pub webhook: Option<SocketAddr>,
     pub admin: Option<SocketAddr>,
@@ -27,6 +28,7 @@ pub struct Addresses {
 pub(super) struct Certificates {
     tcp: Option<Arc<Identity>>,
     websocket: Option<Arc<Identity>>,
+    collector: Option<Arc<Identity>>,
     admin: Option<Arc<Identity>>,
 }
 
@@ -38,12 +40,13 @@ impl Certificates {
         Ok(Self {
             tcp: load("gateway.tcp", gateway.tcp.enabled, &gateway.tcp.ssl)?,
             websocket: load("gateway.websocket", serves_http, &gateway.websocket.ssl)?,
+            collector: load("collector", settings.collector.enabled, &settings.collector.ssl)?,
             admin: load("service.admin-api.http", api.enabled, &api.ssl)?,
         })
     }
 
     pub(super) fn all(self) -> Vec<Arc<Identity>> {
-        [self.tcp, self.websocket, self.admin].into_iter().flatten().collect()
+        [self.tcp, self.websocket, self.collector, self.admin].into_iter().flatten().collect()
     }
 }
 
@@ -62,15 +65,20 @@ pub(super) fn bind(
     let (tcp, web) = (&gateway.tcp, &gateway.websocket);
     let config = |identity: &Option<Arc<Identity>>| identity.clone().map(Identity::server_config);
     let mut streams = Vec::new();
-    let mut for_clients = |section, host, port, backlog, is_websocket, identity| {
+    let mut for_clients = |section, host, port, backlog, protocol, identity| {
         let (listener, address) = listen(section, host, port, backlog)?.unzip();
-        streams.extend(listener.map(|listener| (listener, Entrance { is_websocket, tls: config(identity) })));
+        streams.extend(listener.map(|listener| (listener, Entrance { protocol, tls: config(identity) })));
         anyhow::Ok(address)
     };
-    let tcp = for_clients("gateway.tcp", tcp.host, tcp.enabled.then_some(tcp.port), tcp.backlog.0, false, &tls.tcp)?;
-    let mut for_web = |section, port| for_clients(section, web.host, port, web.backlog.0, true, &tls.websocket);
+    let tcp =
+        for_clients("gateway.tcp", tcp.host, tcp.enabled.then_some(tcp.port), tcp.backlog.0, Protocol::Tcp, &tls.tcp)?;
+    let mut for_web =
+        |section, port| for_clients(section, web.host, port, web.backlog.0, Protocol::WebSocket, &tls.websocket);
     let websocket = for_web("gateway.websocket", web.enabled.then_some(web.port))?;
     let files = for_web("service.storage.http", settings.storage.extra_port)?;
+    let &config::Collector { enabled, host, port, backlog, .. } = &settings.collector;
+    let collector =
+        for_clients("collector", host, enabled.then_some(port), backlog.0, Protocol::Collector, &tls.collector)?;
 
     let address = SocketAddr::new(gateway.udp.host, gateway.udp.port);
     let socket = gateway.udp.enabled.then(|| UdpSocket::bind(address)).transpose();
@@ -84,7 +92,7 @@ pub(super) fn bind(
     Ok((
         gateway::Listeners { streams, udp: socket },
         admin::Listeners { api: api.map(|api| (api, config(&tls.admin))), webhook: hook },
-        Addresses { tcp, websocket, files, udp, webhook, admin },
+        Addresses { tcp, websocket, files, collector, udp, webhook, admin },
     ))
 }
 

@@ -17,7 +17,7 @@ const PASSWORD: &str = "demo";
 
 pub(super) fn run(Loaded { mut settings, ignored }: Loaded) -> Result<()> {
     let (folder, root_password) = (TempDir::with_prefix("turms-demo-")?, format!("{:016x}", getrandom::u64()?));
-    let Settings { gateway, admin_api, livekit, .. } = &mut settings;
+    let Settings { gateway, admin_api, livekit, collector, .. } = &mut settings;
     let is_plain = !gateway.tcp.ssl.enabled && !admin_api.ssl.enabled;
     ensure!(is_plain && gateway.session.checks_passwords(), "the demo needs logins by password, and no TLS");
     let hosts = [
@@ -26,6 +26,7 @@ pub(super) fn run(Loaded { mut settings, ignored }: Loaded) -> Result<()> {
         &mut gateway.udp.host,
         &mut admin_api.host,
         &mut livekit.host,
+        &mut collector.host,
     ];
     hosts.into_iter().for_each(|host| *host = Ipv4Addr::LOCALHOST.into());
     (settings.data_dir, settings.password.initial_root_password) =

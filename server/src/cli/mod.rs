@@ -13,7 +13,7 @@ use smol::future::{FutureExt, block_on};
 use smol::stream::StreamExt;
 
 use crate::app::{self, Addresses, Logger, Server};
-use crate::config::{Loaded, Sources, Ssl};
+use crate::config::{Loaded, Settings, Sources, Ssl};
 use crate::{load, runtime};
 
 const EXAMPLES: &str = "\
@@ -40,6 +40,8 @@ struct Cli {
 enum Command {
     /// Run the server (the default)
     Serve(Serve),
+    /// Run the collector of analytics events alone, without chat
+    Collect(Options),
     /// Check or show the settings
     #[command(subcommand)]
     Config(Config),
@@ -111,6 +113,13 @@ fn run(command: Command) -> Result<()> {
     match command {
         Command::Serve(Serve { demo: false, options }) => serve(options.load()?, async |_| Ok(()))?,
         Command::Serve(Serve { demo: true, options }) => demo::run(options.load()?)?,
+        Command::Collect(options) => {
+            let mut loaded = options.load()?;
+            let Settings { gateway, collector, storage, .. } = &mut loaded.settings;
+            (gateway.tcp.enabled, gateway.websocket.enabled, gateway.udp.enabled) = (false, false, false);
+            (storage.extra_port, collector.enabled) = (None, true);
+            serve(loaded, async |_| Ok(()))?;
+        }
         Command::Config(Config::Check(options)) => {
             let Loaded { settings, ignored } = options.load()?;
             app::check(&settings)?;
@@ -146,17 +155,19 @@ fn serve(Loaded { settings, ignored }: Loaded, beside: impl AsyncFnOnce(&Server)
     let tcp_scheme = secure(&settings.gateway.tcp.ssl, "tcp", "tls");
     let websocket_scheme = secure(&settings.gateway.websocket.ssl, "ws", "wss");
     let file_scheme = secure(&settings.gateway.websocket.ssl, "http", "https");
+    let collector_scheme = secure(&settings.collector.ssl, "http", "https");
     let admin_scheme = secure(&settings.admin_api.ssl, "http", "https");
     let server = Server::start(settings, |password| {
         say(format_args!("Root admin  turms, with the password {password} (shown only this once)"));
     })?;
     let mut signals = Signals::new([Signal::Term, Signal::Int])?;
-    let Addresses { tcp, websocket, files, udp, webhook, admin } = server.addresses;
+    let Addresses { tcp, websocket, files, collector, udp, webhook, admin } = server.addresses;
     say(format_args!("Data        {}", data_dir.display()));
     for (name, scheme, address, path) in [
         ("TCP", tcp_scheme, tcp, ""),
         ("WebSocket", websocket_scheme, websocket, ""),
         ("Files", file_scheme, files, ""),
+        ("Collector", collector_scheme, collector, "/events"),
         ("UDP", "udp", udp, ""),
         ("Webhook", "http", webhook, ""),
         ("Status page", admin_scheme, admin, "/status/"),

@@ -1,5 +1,6 @@
 //! Presence and routing. All sessions are on this node.
 
+mod attendance;
 mod locations;
 mod presence;
 mod watch;
@@ -7,4 +8,4 @@ mod workers;
 
 pub use locations::{Locations, Neighbour, Point, Spot};
 pub use presence::{Crowd, Presence, Seat};
-pub use workers::{Entrance, LoginDetails, Mail, SessionInfo, WorkerMeters, Workers};
+pub use workers::{Entrance, LoginDetails, Mail, Protocol, SessionInfo, WorkerMeters, Workers};

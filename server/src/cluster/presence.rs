@@ -8,8 +8,9 @@ use smallvec::SmallVec;
 use turms_proto::{DeviceType, UserStatus};
 
 use super::Workers;
+use super::attendance::Attendance;
 use super::watch::Watches;
-use crate::model::{Map, UserId};
+use crate::model::{Map, Millis, Note, UserId};
 use crate::runtime::Key;
 use crate::store::Roster;
 
@@ -44,6 +45,7 @@ pub struct Crowd {
     arrivals: (VecDeque<UserId>, u64),
     watches: Watches,
     hides_invisible: bool,
+    attendance: Option<Box<Attendance>>,
 }
 
 impl Crowd {
@@ -87,8 +89,15 @@ impl Crowd {
         known.insert((*count, users)).1.iter().copied().for_each(visit);
     }
 
+    /// False if that is not known.
+    pub fn was_online(&self, user: UserId, date: Millis) -> bool {
+        self.attendance.as_ref().is_some_and(|attendance| attendance.was_online(user, date))
+    }
+
     fn refresh_watches(&mut self, user: UserId) {
-        self.watches.refresh(user, shown(user, self.status(user), self.hides_invisible));
+        let status = self.status(user);
+        self.attendance.iter_mut().for_each(|attendance| attendance.note(user, status));
+        self.watches.refresh(user, shown(user, status, self.hides_invisible));
     }
 }
 
@@ -102,7 +111,13 @@ fn shown(user: UserId, status: UserStatus, hides_invisible: bool) -> impl Fn(Use
 impl Presence {
     pub fn new(workers: Arc<Workers>) -> Self {
         let (users, arrivals) = Default::default();
-        Self(RwLock::new(Crowd { users, arrivals, watches: Watches::new(workers), hides_invisible: true }))
+        Self(RwLock::new(Crowd {
+            users,
+            arrivals,
+            watches: Watches::new(workers),
+            hides_invisible: true,
+            attendance: None,
+        }))
     }
 
     /// Seats a session and returns those that it displaces, or `None` if it has rivals and may not displace them.
@@ -190,6 +205,15 @@ impl Presence {
         let Some(viewer) = crowd.users.get(&other) else { return };
         crowd.watches.note_block(owner, &viewer.seats, is_blocked);
         crowd.refresh_watches(owner);
+    }
+
+    /// From now on it keeps what chat events need.
+    pub fn take_attendance(&self) {
+        self.0.write().attendance = Some(Attendance::new().into());
+    }
+
+    pub fn take_unreported(&self) -> Vec<Note> {
+        self.0.write().attendance.as_mut().map(|it| std::mem::take(&mut it.unreported)).unwrap_or_default()
     }
 
     pub fn seats(&self, user: UserId) -> SmallVec<[Seat; 1]> {

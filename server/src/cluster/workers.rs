@@ -33,8 +33,15 @@ pub enum Mail {
 /// The listener that a connection came through.
 #[derive(Clone)]
 pub struct Entrance {
-    pub is_websocket: bool,
+    pub protocol: Protocol,
     pub tls: Option<Arc<ServerConfig>>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Protocol {
+    Tcp,
+    WebSocket,
+    Collector,
 }
 
 pub struct SessionInfo {
@@ -77,6 +84,12 @@ pub struct WorkerMeters {
     pub wait_millis: Meter,
     pub uncommitted_sends: Meter,
     pub unsent_bytes: Meter,
+    pub stored_events: Meter,
+    pub refused_events: Meter,
+    /// The collector's requests that were refused whole, and those that got 503.
+    pub refused_posts: Meter,
+    pub deferred_posts: Meter,
+    pub gathered_event_bytes: Meter,
     pub cut_off: Meter,
     pub panics: Meter,
 }

@@ -19,7 +19,7 @@ pub enum Leaves {
 }
 
 fn is_secret(path: &str) -> bool {
-    ["password", "secret-key", "request.headers"].iter().any(|end| path.ends_with(end))
+    ["password", "secret", "secret-key", "write-keys", "request.headers"].iter().any(|end| path.ends_with(end))
 }
 
 impl Settings {

@@ -8,7 +8,7 @@ use serde::de::{self, Deserialize, DeserializeSeed, MapAccess, Visitor};
 use serde_json::Value as Json;
 
 use super::declare::{Entry, Node, join};
-use super::values::as_text;
+use super::values::{as_text, yaml_options};
 use super::{Settings, names};
 
 /// A variable this few edits away from a setting is a slip. One further away is some other program's.
@@ -122,11 +122,8 @@ impl Loader<'_> {
 
     fn read_file(&mut self, file: &Path) -> Result<(), String> {
         let text = fs::read_to_string(file).map_err(|error| error.to_string())?;
-        let mut options = serde_saphyr::Options::default();
-        // A snippet could show a password.
-        options.with_snippet = false;
         let root = Section { loader: self, path: String::new() };
-        serde_saphyr::with_deserializer_from_str_with_options(&text, options, |yaml| root.deserialize(yaml))
+        serde_saphyr::with_deserializer_from_str_with_options(&text, yaml_options(), |yaml| root.deserialize(yaml))
             .map_err(|error| error.to_string())
     }
 }
@@ -328,6 +325,10 @@ mod tests {
             "trusted-certificates",
             "storage.",
             "plugin.",
+            "collector.",
+            "events.",
+            "sink.",
+            "hooks.",
         ];
         assert!(own.iter().all(|path| expected.iter().any(|part| path.contains(part))), "{own:?}");
     }

@@ -3,6 +3,8 @@
 #[macro_use]
 mod declare;
 mod custom;
+mod event_rules;
+mod events;
 mod files;
 mod identity;
 mod live;
@@ -17,6 +19,8 @@ mod values;
 mod words;
 
 pub use custom::*;
+pub use event_rules::{Action, Rule, Topic};
+pub use events::*;
 pub use files::*;
 pub use identity::*;
 pub use live::Leaves;

@@ -26,8 +26,8 @@ pub(super) fn camel_case(name: &str) -> String {
 /// Turms settings whose neglect would leave a server more open than its operator believes: the end of the path,
 /// and the values under which nothing is neglected.
 const GUARDS: &[(&str, &[&str])] = &[
-    ("gateway.udp.ssl.enabled", &["false"]),
-    ("gateway.admin-api.http.ssl.enabled", &["false"]),
+    ("gateway.udp.ssl.enabled", &["false", "no", "off"]),
+    ("gateway.admin-api.http.ssl.enabled", &["false", "no", "off"]),
     (".ssl.client-auth", &["", "none"]),
     ("ldap.admin.ssl.trust-store", &[""]),
     ("ldap.user.ssl.trust-store", &[""]),

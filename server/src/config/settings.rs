@@ -50,6 +50,10 @@ sections! {
         [in "service.conference"] meeting: Meetings,
         [in "plugin"] livekit: LiveKit,
         [in "plugin"] antispam: Antispam,
+        collector: Collector,
+        events: ChatEvents,
+        sink: Sinks,
+        hooks: Hooks,
         [as "service.notification"] notices: Notices,
     }
 
@@ -235,6 +239,13 @@ impl Settings {
 impl Gateway {
     pub fn trusts(&self, peer: IpAddr) -> bool {
         self.trusted_proxies.iter().any(|range| range.contains(&peer))
+    }
+
+    /// The last hop that is not a trusted proxy. What lies before that one is its own invention.
+    pub fn client(&self, peer: IpAddr, hops: &[Option<IpAddr>]) -> Option<IpAddr> {
+        let mut speaker = peer;
+        let hops = hops.iter().rev().map_while(|hop| *hop);
+        hops.take_while(|hop| self.trusts(std::mem::replace(&mut speaker, *hop))).last()
     }
 }
 

@@ -50,6 +50,8 @@ values! {
     IpAddr, "string", |text| address(text), |it| it;
     Cron, "string", |text| Self::new(text), |it| it.text;
     Vec<IpNet>, "texts", |text| ranges(text), |it| Vec::from_iter(it.iter().map(IpNet::to_string));
+    super::Topic, "string", |text| Self::try_from(text.to_owned()), |it| it;
+    Vec<super::Rule>, "list", |text| super::event_rules::parse(text), |it| it;
     Vec<super::BlockLevel>, "list", |text| list(text, "block levels"), |it| it;
     Vec<super::Declaration>, "list", |text| list(text, "declarations").and_then(super::custom::check), |it| it;
 }
@@ -134,6 +136,17 @@ fn whole<T: std::str::FromStr + PartialOrd + std::fmt::Display>(text: &str, min:
     number.ok_or_else(|| format!("a whole number from {min} to {max}"))
 }
 
+pub(super) fn yaml_options() -> serde_saphyr::Options {
+    let mut options = serde_saphyr::Options::default();
+    // A snippet could show a password, and `no` could be a country or a field.
+    (options.with_snippet, options.strict_booleans) = (false, true);
+    options
+}
+
+pub(super) fn yaml<T: DeserializeOwned>(text: &str) -> Result<T, serde_saphyr::Error> {
+    serde_saphyr::from_str_with_options(text, yaml_options())
+}
+
 fn optional<T>(text: &str, read: impl Fn(&str) -> Result<T, String>) -> Result<Option<T>, String> {
     (!text.trim().is_empty()).then(|| read(text)).transpose()
 }
@@ -148,12 +161,11 @@ pub(super) fn texts(text: &str) -> Result<Vec<String>, String> {
     if !text.trim_start().starts_with('[') {
         return Ok(text.split(',').map(str::trim).filter(|it| !it.is_empty()).map(Into::into).collect());
     }
-    let items: Vec<Json> = serde_saphyr::from_str(text).map_err(|_| "a list of texts")?;
-    Ok(items.iter().map(as_text).collect())
+    yaml(text).map_err(|_| "a list of texts".into())
 }
 
 fn fields(text: &str) -> Result<Fields, &'static str> {
-    serde_saphyr::from_str::<Option<_>>(text).map(Option::unwrap_or_default).map_err(|_| "a map such as {name: value}")
+    yaml::<Option<_>>(text).map(Option::unwrap_or_default).map_err(|_| "a map such as {name: value}")
 }
 
 fn boolean(text: &str) -> Result<bool, &'static str> {
@@ -188,6 +200,6 @@ fn list<T: Serialize + DeserializeOwned>(text: &str, of: &str) -> Result<Vec<T>,
         }
     }
     let expected = |error: &dyn std::fmt::Display| format!("a list of {of}: {error}");
-    let items: Option<Json> = serde_saphyr::from_str(text).map_err(|error| expected(&error))?;
+    let items: Option<Json> = yaml(text).map_err(|error| expected(&error))?;
     serde_path_to_error::deserialize(respell(items.unwrap_or(json!([])))).map_err(|error| expected(&error))
 }

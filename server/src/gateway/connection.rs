@@ -7,6 +7,7 @@ use bytes::BytesMut;
 use smol::Task;
 use turms_proto::DeviceType;
 
+use super::collect::Collecting;
 use crate::config::{Gateway, Listener};
 use crate::model::{Millis, UserId};
 use crate::runtime::{Framing, Timer};
@@ -42,6 +43,8 @@ pub(super) enum Phase {
         user: UserId,
         device: DeviceType,
     },
+    /// It posts events, and has no session.
+    Collecting(Collecting),
     /// The client has its close status and should hang up. Its requests are ignored.
     Closing,
     /// All is said. Input is still read and dropped, since closing on unread input would reset the connection and
@@ -53,8 +56,12 @@ impl Connection {
     pub(super) fn new(transport: Transport, address: IpAddr, tls: Option<Box<Tls>>, tokens: Bucket) -> Self {
         let (timer, session_id, login_date, last_heard, handler, unread) = Default::default();
         Self {
+            phase: if let Transport::Http(_) = transport {
+                Phase::Collecting(Collecting::default())
+            } else {
+                Phase::Anonymous
+            },
             transport,
-            phase: Phase::Anonymous,
             timer,
             address,
             is_at_start: true,
@@ -74,6 +81,13 @@ impl Connection {
 
     pub(super) fn is_open(&self) -> bool {
         matches!(self.phase, Phase::Open { .. })
+    }
+
+    pub(super) fn forget_input(&mut self) {
+        self.unread = None;
+        if let Transport::Http(http) = &mut self.transport {
+            *http = Default::default();
+        }
     }
 
     pub(super) fn listener<'a>(&self, settings: &'a Gateway) -> &'a Listener {

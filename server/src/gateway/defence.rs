@@ -2,7 +2,7 @@
 
 use turms_proto::CloseStatus;
 
-use super::connection::Connection;
+use super::connection::{Connection, Phase};
 use super::worker::Worker;
 use crate::model::Client;
 use crate::runtime::Key;
@@ -63,9 +63,11 @@ impl Worker<'_> {
     }
 
     /// Strangers may add only so many bytes a tick to what is held for them, or they could use up the memory
-    /// between two health checks.
+    /// between two health checks. The collector has a bound of its own.
     pub(super) fn charge_for_holding(&mut self, key: Key, bytes: usize) {
-        if bytes > 0 && self.reactor.state(key).is_some_and(|connection| !connection.is_open()) {
+        if bytes > 0
+            && self.reactor.state(key).is_some_and(|it| !matches!(it.phase, Phase::Open { .. } | Phase::Collecting(_)))
+        {
             match self.strangers_allowance.checked_sub(bytes) {
                 Some(left) => self.strangers_allowance = left,
                 None => self.cut_off(key),

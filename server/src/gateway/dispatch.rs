@@ -47,7 +47,7 @@ impl<'a> Worker<'a> {
         let caller = match phase {
             Phase::Open { user, device } => Some(Caller { user, device, address }),
             Phase::Anonymous => None,
-            Phase::Closing | Phase::HungUp => return,
+            _ => return,
         };
         let mut request = TurmsRequest::default();
         let decoded = request.merge(payload);

@@ -42,7 +42,9 @@ impl Worker<'_> {
 
     /// Not while its last request is being handled, nor while it leaves our answers unread.
     fn can_serve(&mut self, key: Key) -> bool {
-        self.reactor.state(key).is_some_and(|connection| connection.handler.is_none()) && !self.reactor.is_behind(key)
+        self.reactor.state(key).is_some_and(|connection| connection.handler.is_none())
+            && !self.reactor.is_behind(key)
+            && self.may_post(key)
     }
 
     /// Serves connections in their order, for as long as there is room.
@@ -64,6 +66,18 @@ impl Worker<'_> {
         reads.into_iter().for_each(|(key, bytes)| self.handle_bytes(key, bytes));
     }
 
+    /// Out of line. There must be room.
+    pub(super) fn serve_now(&mut self, key: Key) {
+        if self.can_serve(key) {
+            self.resume(key);
+        }
+        if self.can_serve(key)
+            && let Some(bytes) = self.read(key)
+        {
+            self.handle_bytes(key, bytes);
+        }
+    }
+
     fn resume(&mut self, key: Key) {
         self.handle_bytes(key, BytesMut::new());
         if self.can_serve(key) && self.reactor.set_reading(key, true).is_err() {
@@ -75,6 +89,7 @@ impl Worker<'_> {
         match self.pool.read(|room| self.reactor.read(key, room)) {
             Ok(bytes) if !bytes.is_empty() => return Some(bytes),
             Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {}
+            Ok(_) if self.await_answers(key) => {}
             _ => self.disconnect(key),
         }
         None
@@ -86,6 +101,7 @@ impl Worker<'_> {
         if catch_unwind(AssertUnwindSafe(handle)).is_err() {
             self.on_panic(key);
         }
+        self.note_held(key);
     }
 
     pub(super) fn on_panic(&mut self, key: Key) {
@@ -117,8 +133,14 @@ impl Worker<'_> {
 
     #[inline]
     fn next_event(&mut self, key: Key, input: &mut BytesMut) -> Option<Event> {
-        let connection = self.reactor.state(key).filter(|it| it.handler.is_none() && it.phase != Phase::HungUp)?;
-        connection.transport.next(input, self.settings.gateway.client_api.max_request_size_bytes.0)
+        self.may_post(key).then_some(())?;
+        let connection = self.reactor.state(key).filter(|it| it.handler.is_none())?;
+        let limit = match connection.phase {
+            Phase::HungUp => return None,
+            Phase::Collecting(_) => self.settings.collector.max_body_size_bytes.0,
+            _ => self.settings.gateway.client_api.max_request_size_bytes.0,
+        };
+        connection.transport.next(input, limit)
     }
 
     pub(super) fn send_raw(&mut self, key: Key, bytes: &[u8]) {
@@ -131,6 +153,7 @@ impl Worker<'_> {
             Event::Payload(payload) => self.on_payload(key, &payload),
             Event::Reply(bytes) => self.send_raw(key, &bytes),
             Event::Upgrade { accept, hops } => self.upgrade(key, &accept, &hops),
+            Event::Http(event) => self.on_http(key, event),
             Event::File(unread) => self.hand_over_for_files(key, unread),
             Event::Breach(last_words) => {
                 self.strike(key, Offence::CorruptedFrame);

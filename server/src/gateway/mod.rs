@@ -1,8 +1,10 @@
 //! The clients' way in: an acceptor that deals connections to workers, and the workers that serve them.
 //!
 //! `worker` is the loop, `intake` reads, `dispatch` answers, `relay` tells, and `session` opens and closes.
+//! `collect` does the same for the collector.
 
 mod clock;
+mod collect;
 mod connection;
 mod defence;
 mod dispatch;
@@ -10,6 +12,7 @@ mod files;
 mod intake;
 mod origin;
 mod pace;
+mod posts;
 mod relay;
 mod sends;
 mod session;
@@ -28,6 +31,7 @@ use std::time::{Duration, Instant};
 
 use self::worker::Worker;
 use crate::cluster::{Entrance, Mail};
+use crate::collector::Collector;
 use crate::config::Shape;
 use crate::model::Client;
 use crate::runtime::{Acceptor, Budget, Stream, Threads};
@@ -61,17 +65,22 @@ struct Shared {
     /// How many workers may still make pushes. At a shutdown, sessions stay open until none can.
     producing: AtomicUsize,
     transfers: files::Transfers,
+    collector: Option<Collector>,
 }
 
 impl Shared {
-    fn new(service: Arc<Service>, budget: Budget) -> Self {
-        Self {
+    fn new(service: Arc<Service>, budget: Budget) -> anyhow::Result<Self> {
+        let collector =
+            service.parts.sinks.collector.clone().map(|sink| Collector::new(&service.settings().collector, sink));
+        let (committing, producing) = (AtomicUsize::new(0), AtomicUsize::new(budget.workers));
+        Ok(Self {
             service,
             budget,
-            committing: AtomicUsize::new(0),
-            producing: AtomicUsize::new(budget.workers),
+            committing,
+            producing,
             transfers: Default::default(),
-        }
+            collector: collector.transpose()?,
+        })
     }
 }
 
@@ -81,12 +90,12 @@ struct Doors {
 }
 
 impl Gateway {
-    pub fn start(service: Arc<Service>, listeners: Listeners, budget: Budget) -> io::Result<Self> {
+    pub fn start(service: Arc<Service>, listeners: Listeners, budget: Budget) -> anyhow::Result<Self> {
         let open = |(listener, entrance)| io::Result::Ok((Acceptor::new(listener, RESERVED_DESCRIPTORS)?, entrance));
         let streams = listeners.streams.into_iter().map(open).collect::<io::Result<_>>()?;
         let mut doors = Some(Doors { streams, udp: listeners.udp.map(TryInto::try_into).transpose()? });
         let has_acceptor = service.settings().runtime.shape == Shape::SubReactors;
-        let shared = Arc::new(Shared::new(service, budget));
+        let shared = Arc::new(Shared::new(service, budget)?);
         let mut gateway = Self { shared: shared.clone(), threads: Threads::default() };
         for index in 0..budget.workers as u16 {
             // Without a main reactor, accepting is a task of the only worker.

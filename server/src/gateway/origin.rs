@@ -39,7 +39,10 @@ impl Worker<'_> {
             start.extend_from_slice(&bytes);
             bytes = *start;
         }
-        let mode = connection.listener(&self.settings.gateway).proxy_protocol_mode;
+        let mode = match connection.phase {
+            Phase::Collecting(_) => Need::Optional,
+            _ => connection.listener(&self.settings.gateway).proxy_protocol_mode,
+        };
         let is_believed = mode != Need::Disabled && self.settings.gateway.trusts(connection.address);
         match take_preface(&mut bytes) {
             Preface::Incomplete => {
@@ -63,17 +66,12 @@ impl Worker<'_> {
         Some(bytes)
     }
 
-    /// The client is the last hop that is not a trusted proxy. What lies before that one is its own invention.
     pub(super) fn upgrade(&mut self, key: Key, accept: &[u8], hops: &[Option<IpAddr>]) {
         let Some(connection) = self.reactor.state(key) else { return };
-        let (mode, mut is_named) = (self.settings.gateway.http_header_mode, false);
-        for hop in hops.iter().rev().map_while(|hop| *hop) {
-            if mode == Need::Disabled || !self.settings.gateway.trusts(connection.address) {
-                break;
-            }
-            (connection.address, is_named) = (hop, true);
-        }
-        if mode == Need::Required && !is_named {
+        let mode = self.settings.gateway.http_header_mode;
+        let named = self.settings.gateway.client(connection.address, hops).filter(|_| mode != Need::Disabled);
+        connection.address = named.unwrap_or(connection.address);
+        if mode == Need::Required && named.is_none() {
             self.hang_up(key, &refusal("400 Bad Request", ""));
         } else if self.service.block_of(Client::Address(connection.address)).is_some() {
             self.hang_up(key, &refusal("200 OK", ""));

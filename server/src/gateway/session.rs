@@ -9,7 +9,7 @@ use turms_proto::{CloseStatus, Code, Data, DataKind, DeviceType, RequestKind, Tu
 use super::connection::{Connection, Phase};
 use super::dispatch::Asker;
 use super::worker::Worker;
-use crate::cluster::{Entrance, LoginDetails, Seat, SessionInfo};
+use crate::cluster::{Entrance, LoginDetails, Protocol, Seat, SessionInfo};
 use crate::model::{Millis, Policy, UserId};
 use crate::runtime::{Key, Stream};
 use crate::service::{Admission, Bucket, Refusal, Result, network};
@@ -21,7 +21,11 @@ const HANG_UP_GRACE: Duration = Duration::from_secs(2);
 
 impl Worker<'_> {
     pub(super) fn welcome(&mut self, stream: Stream, address: IpAddr, entrance: Entrance) -> Option<Key> {
-        let transport = if entrance.is_websocket { Transport::Handshake } else { Transport::Tcp };
+        let transport = match entrance.protocol {
+            Protocol::Tcp => Transport::Tcp,
+            Protocol::WebSocket => Transport::Handshake,
+            Protocol::Collector => Transport::Http(Default::default()),
+        };
         let tokens = Bucket::new(&self.settings.gateway.client_api.rate_limiting, self.clock.millis());
         let tls = entrance.tls.map(|config| Tls::new(config).map(Box::new)).transpose();
         let added = tls.and_then(|tls| self.reactor.add(stream, Connection::new(transport, address, tls, tokens)));
@@ -122,6 +126,7 @@ impl Worker<'_> {
     /// Ends the session and our side of the stream.
     pub(super) fn hang_up(&mut self, key: Key, last_words: &[u8]) {
         self.enter(key, Phase::HungUp);
+        self.reactor.state(key).into_iter().for_each(Connection::forget_input);
         self.reactor.finish(key, last_words);
     }
 
@@ -145,6 +150,9 @@ impl Worker<'_> {
     }
 
     fn leave(&mut self, key: Key, phase: Phase) {
+        if let (Phase::Collecting(state), Some(posts)) = (phase, &mut self.posts) {
+            posts.held_bytes -= state.held_bytes as usize;
+        }
         if let Phase::Open { user, device } = phase {
             self.service.leave(user, self.seat(key, device));
             self.login_details.remove(&key);
@@ -168,6 +176,7 @@ impl Worker<'_> {
             Phase::Open { .. } => {
                 at_least(1, self.settings.gateway.session.close_idle_session_after_seconds).map(Duration::from_secs)
             }
+            Phase::Collecting(state) => Some(state.time_limit(&self.settings.collector)),
             Phase::Closing => at_least(0, listener.close_timeout_millis).map(Duration::from_millis),
             Phase::HungUp => Some(HANG_UP_GRACE),
         };
@@ -184,6 +193,7 @@ impl Worker<'_> {
                 Phase::Anonymous if !connection.transport.carries_payloads() => self.disconnect(key),
                 Phase::Anonymous => self.close(key, CloseStatus::LOGIN_TIMEOUT, None),
                 Phase::Open { .. } => self.close(key, CloseStatus::HEARTBEAT_TIMEOUT, None),
+                Phase::Collecting(state) => self.expire_post(key, state),
                 Phase::Closing => {
                     let goodbye = connection.transport.goodbye();
                     self.hang_up(key, &goodbye);

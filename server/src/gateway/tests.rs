@@ -7,6 +7,7 @@ use parking_lot::Mutex;
 use turms_proto::*;
 
 use super::*;
+use crate::cluster::Protocol;
 use crate::config::Sources;
 use crate::health::resident_bytes;
 use crate::runtime::Key;
@@ -22,7 +23,7 @@ fn with_worker(settings: &[&str], test: impl FnOnce(&mut Worker<'_>, &Sink)) {
     settings.data_dir = data_dir.path().into();
     let budget = Budget { limit_bytes: 1 << 40, workers: 1 };
     let (service, _compute) = crate::app::open_service(settings, budget).unwrap();
-    let shared = Shared::new(service, budget);
+    let shared = Shared::new(service, budget).unwrap();
     test(&mut Worker::new(0, &shared), &Sink::default());
 }
 
@@ -33,7 +34,7 @@ fn send(worker: &mut Worker<'_>, key: Key, kind: RequestKind) {
 }
 
 fn log_in(worker: &mut Worker<'_>, sink: &Sink, user_id: i64) -> Key {
-    let entrance = Entrance { is_websocket: false, tls: None };
+    let entrance = Entrance { protocol: Protocol::Tcp, tls: None };
     let key = worker.welcome(Stream::Memory(sink.clone()), Ipv4Addr::LOCALHOST.into(), entrance).unwrap();
     send(worker, key, RequestKind::CreateSession(CreateSessionRequest { version: 1, user_id, ..Default::default() }));
     key
@@ -67,6 +68,31 @@ fn a_panic_costs_one_connection_on_the_worker_and_on_the_pool() {
             assert_eq!(last_frame(sink).code, Some(Code::OK.0));
         });
     }
+}
+
+#[test]
+#[ignore = "slow, and measures the whole process"]
+fn a_million_idle_collector_connections_fit_and_post_and_time_out() {
+    const CONNECTIONS: usize = 1_000_000;
+    with_worker(&["turms.collector.enabled=true", "turms.collector.idle-timeout-millis=30000"], |worker, sink| {
+        let (entrance, before) = (Entrance { protocol: Protocol::Collector, tls: None }, resident_bytes());
+        for _ in 0..CONNECTIONS / 100 {
+            let mut welcome =
+                || worker.welcome(Stream::Memory(sink.clone()), Ipv4Addr::LOCALHOST.into(), entrance.clone());
+            let keys = [(); 100].map(|()| welcome().unwrap());
+            worker.handle_bytes(keys[0], "POST /events HTTP/1.1\r\nContent-Length: 2\r\n\r\n{}".into());
+        }
+        while sink.lock().0 < CONNECTIONS / 100 {
+            worker.turn();
+        }
+        assert_eq!((worker.reactor.len(), worker.meters.stored_events.get()), (CONNECTIONS, CONNECTIONS as u64 / 100));
+        let each = resident_bytes().saturating_sub(before) / CONNECTIONS as u64;
+        println!("{CONNECTIONS} collector connections: {each} bytes each");
+        assert!(each <= 400);
+        while !worker.reactor.is_empty() {
+            worker.turn();
+        }
+    });
 }
 
 /// It measures the process, so it must run alone: `.ci/full` does that.

@@ -12,6 +12,7 @@ use super::connection::Connection;
 use super::dispatch::Finished;
 use super::intake::Waiting;
 use super::pace::{Pace, Step};
+use super::posts::Posts;
 use super::sends::Sends;
 use super::{RETRY_WHEN_FULL, Shared};
 use crate::cluster::{LoginDetails, Mail, WorkerMeters};
@@ -42,6 +43,8 @@ pub(super) struct Worker<'a> {
     pub wheel: Wheel<Key>,
     pub tasks: Tasks<'a, Finished>,
     pub sends: Sends<'a>,
+    /// If the collector is on.
+    pub posts: Option<Posts<'a>>,
     /// This turn's pushes for each of the other workers.
     pub parcels: Vec<Parcel>,
     /// Connections with input. If there is no room for all of them, the poller is not asked for more.
@@ -86,6 +89,10 @@ impl<'a> Worker<'a> {
             pool: Pool::new(budget.scale(MAX_POOL_BYTES)),
             wheel: Wheel::new(Instant::now()),
             tasks: Tasks::new(alarm.clone()),
+            posts: shared
+                .collector
+                .as_ref()
+                .map(|it| Posts::new(it, alarm.clone().into(), budget.scale(MAX_GATHERED_BYTES))),
             sends: Sends::new(service, alarm.into(), budget.scale(MAX_GATHERED_BYTES)),
             parcels: mailboxes.iter().map(|_| Parcel::default()).collect(),
             line: VecDeque::new(),
@@ -113,7 +120,9 @@ impl<'a> Worker<'a> {
             self.turn();
         }
         self.turn_until(|worker| {
-            worker.sends.is_idle() && worker.reactor.keys_where(|it| it.is_open() && it.handler.is_some()).is_empty()
+            worker.sends.is_idle()
+                && worker.posts.as_ref().is_none_or(Posts::is_idle)
+                && worker.reactor.keys_where(|it| it.is_open() && it.handler.is_some()).is_empty()
         });
         self.shared.producing.fetch_sub(1, SeqCst);
         self.service.workers.post_to_all(|| Mail::Stop);
@@ -148,6 +157,7 @@ impl<'a> Worker<'a> {
 
         self.read_mail();
         self.finish_sends();
+        self.finish_posts();
         for finished in self.tasks.run() {
             self.finish(finished);
         }
@@ -157,6 +167,7 @@ impl<'a> Worker<'a> {
         self.serve_line();
         self.expire_timers();
         self.sends.submit();
+        self.posts.iter_mut().for_each(Posts::submit);
         self.hand_over();
         self.held_until = self.flush_at_pace();
         if has_ticked {
@@ -177,6 +188,7 @@ impl<'a> Worker<'a> {
         if std::mem::take(&mut self.largest_flush) < self.max_unflushed_bytes / 16 {
             self.reactor.trim();
             self.sends.trim();
+            self.posts.iter_mut().for_each(Posts::trim);
             self.parcels.iter_mut().filter(|parcel| parcel.size() == 0).for_each(|parcel| *parcel = Parcel::default());
         }
 
@@ -188,6 +200,9 @@ impl<'a> Worker<'a> {
         meters.waiting_connections.set(self.line.len());
         meters.wait_millis.set(self.clock.longest_wait().as_millis() as usize);
         meters.uncommitted_sends.set(self.sends.count());
+        meters
+            .gathered_event_bytes
+            .set(self.posts.as_ref().map_or(0, |posts| posts.gathered_bytes() + posts.held_bytes));
         meters.unsent_bytes.set(self.reactor.unsent_bytes());
     }
 

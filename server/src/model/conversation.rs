@@ -36,6 +36,11 @@ pub struct Position {
 
 impl Position {
     pub const END: Self = Self { time: Millis::MAX, offset: u64::MAX };
+
+    /// About how many bytes were stored in between.
+    pub fn distance_from(self, earlier: Self) -> u64 {
+        self.offset.saturating_sub(earlier.offset)
+    }
 }
 
 /// How far a conversation has been read.

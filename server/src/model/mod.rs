@@ -25,8 +25,10 @@ macro_rules! named {
 mod admin;
 mod contact;
 mod conversation;
+mod date;
 mod file;
 mod group;
+mod happening;
 mod ledger;
 mod meeting;
 mod message;
@@ -34,13 +36,13 @@ mod petition;
 mod policy;
 mod user;
 
-use std::time::{SystemTime, UNIX_EPOCH};
-
 pub use admin::*;
 pub use contact::*;
 pub use conversation::*;
+pub use date::*;
 pub use file::*;
 pub use group::*;
+pub use happening::*;
 pub use ledger::*;
 pub use meeting::*;
 pub use message::*;
@@ -52,20 +54,8 @@ pub use user::*;
 pub type UserId = i64;
 pub type GroupId = i64;
 
-/// A date: Unix milliseconds.
-pub type Millis = i64;
-
 /// A hash map that is quick on ids, and seeded at random because clients choose some of them.
 pub type Map<K, V> = foldhash::HashMap<K, V>;
-
-pub fn now() -> Millis {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as Millis)
-}
-
-/// Moves a date that clients compare with, so that two writes in one millisecond are told apart.
-pub fn bump(stamp: &mut Millis) {
-    *stamp = now().max(stamp.saturating_add(1));
-}
 
 /// Takes letter case away. Each character stays one character, so a match in the result is one in the original.
 pub fn fold_case(text: &str) -> impl Iterator<Item = char> {

@@ -52,7 +52,10 @@ impl Service {
     /// Erases the messages that are past the retention period, and the reactions to all that are erased.
     pub async fn erase_old_messages(&self) -> Result {
         let hours @ 1.. = self.settings().message.message_retention_period_hours else { return Ok(()) };
-        self.store.expire_messages(now() - Millis::from(hours) * 3_600_000).await?;
+        // What the chat events have yet to report stays.
+        let reported = self.store.get::<Reported>(0).await?.filter(|_| self.settings().events.enabled);
+        let end = reported.map_or(Millis::MAX, |reported| reported.date);
+        self.store.expire_messages(end.min(now() - Millis::from(hours) * 3_600_000)).await?;
         let (mut scan, mut broom) =
             (self.store.scan(Source::<Reaction>::all()), Broom { service: self, doomed: Vec::new() });
         while let Some(chunk) = scan.next().await? {

@@ -20,6 +20,7 @@ mod outcome;
 mod parts;
 mod password;
 mod petition;
+mod report;
 mod requests;
 mod resume;
 mod screen;
@@ -94,6 +95,9 @@ pub struct Counters {
     pub deleted_groups: AtomicU64,
     /// Those that no worker has counted.
     pub messages: AtomicU64,
+    pub hook_failures: AtomicU64,
+    /// How far the chat events are behind, just now.
+    pub unreported_bytes: AtomicU64,
 }
 
 impl Service {

@@ -1,5 +1,6 @@
 //! What friend requests, invitations and join requests share.
 
+use std::any::Any;
 use turms_proto::{Code, RequestStatus, ResponseAction};
 
 use super::check::{ensure, known, legal, max_length};
@@ -77,6 +78,8 @@ impl<const KIND: usize> Entity for Petition<KIND> {
     async fn follow(tx: &mut Tx<'_>, old: Option<&Self>, new: Option<&Self>) -> Result {
         let is_to_oneself = KIND == FRIEND_REQUEST && new.is_some_and(|it| it.receiver_id == Some(it.sender_id));
         legal(!is_to_oneself, "a user cannot ask themselves")?;
+        let [was, is] = [old, new].map(|it| it.and_then(|it| (it as &dyn Any).downcast_ref::<FriendRequest>()));
+        tx.report(|| Step::of(was, is).map(|(step, it)| Happening::FriendRequest(step, it)));
         for list in Vec::from_iter(old.into_iter().chain(new).flat_map(Self::lists)) {
             tx.bump(list).await?;
         }

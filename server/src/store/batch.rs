@@ -4,7 +4,7 @@ use bytes::Bytes;
 
 use super::record::Key;
 use super::{Located, Result};
-use crate::model::{Draft, MessageHead, MessageId, Position, UserId};
+use crate::model::{Draft, MessageHead, MessageId, Note, Position, UserId};
 
 #[derive(Debug, Default)]
 pub enum Batch {
@@ -32,6 +32,7 @@ pub struct Writes {
     pub(super) entries: Vec<Entries>,
     /// New states of messages, each of which must still have its version.
     pub(super) revisions: Vec<Located>,
+    pub(super) notes: Vec<Note>,
     pub(super) drafts: Vec<Draft>,
 }
 

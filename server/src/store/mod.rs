@@ -164,6 +164,11 @@ impl Store {
         self.driver.audit(scope, dates, newest_first)
     }
 
+    /// The messages that were sent and the notes, from a position on: about so many bytes of them.
+    pub async fn journal(&self, from: Position, bytes: usize) -> Result<Journal> {
+        self.driver.journal(from, bytes).await
+    }
+
     /// Erases the messages that were stored before the date.
     pub async fn expire_messages(&self, date: Millis) -> Result {
         self.driver.expire(date).await

@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut, Range};
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Fate, GroupId, Map, Message, MessageId, Millis, Party, Position, Read, UserId};
+use crate::model::{Fate, GroupId, Map, Message, MessageId, Millis, Note, Party, Position, Read, UserId};
 
 /// Unread messages are counted up to this.
 pub const MAX_UNREAD: usize = 1000;
@@ -98,6 +98,12 @@ pub struct Bookmark {
 pub struct Changed {
     pub page: Page<Located>,
     pub next: Bookmark,
+}
+
+pub struct Journal {
+    /// Each with the position after it.
+    pub notes: Vec<(Position, Note)>,
+    pub next: Position,
 }
 
 /// A page holds at least one entry, however large.

@@ -64,6 +64,7 @@ records! {
     6 => AdminName |it| -> (i64, String) { (0, it.login_name.clone()) } [];
     7 => Departed |it| -> (i64, Party) { (0, it.0) } [];
     8 => SigningKeys |_it| -> i64 { 0 } [];
+    9 => Reported |_it| -> i64 { 0 } [];
 
     10 => User |it| -> UserId { it.id } [130 => BY_NAME: terms(it.deletion_date.is_none().then_some(&it.name))];
     11 => UserLedger |it| -> UserId { it.user_id } [];

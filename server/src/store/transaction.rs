@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::batch::{Entries, Writes};
 use super::record::{Key, decode, to_bytes};
 use super::{Batch, Committed, Located, Record, Result, Store};
-use crate::model::{Draft, Map, MessageHead};
+use crate::model::{Draft, Map, MessageHead, Note};
 
 /// [`Self::get`] sees the transaction's own writes. Scans of the store neither do that nor conflict, so a rule that
 /// rests on a list must get that list's ledger first.
@@ -64,6 +64,11 @@ impl<'a> Transaction<'a> {
         self.writes.revisions.push(message);
     }
 
+    /// For [`Store::journal`].
+    pub fn note(&mut self, note: Note) {
+        self.writes.notes.push(note);
+    }
+
     pub fn send(&mut self, draft: Draft) {
         self.writes.drafts.push(draft);
     }
@@ -80,7 +85,11 @@ impl<'a> Transaction<'a> {
             writes.records.extend(is_written.then(|| (key.clone(), bytes)));
             writes.preconditions.push((key, version));
         }
-        if writes.records.is_empty() && writes.revisions.is_empty() && writes.drafts.is_empty() {
+        if writes.records.is_empty()
+            && writes.revisions.is_empty()
+            && writes.drafts.is_empty()
+            && writes.notes.is_empty()
+        {
             return Ok(Vec::new());
         }
         match store.commit_all(vec![Batch::Writes(writes.into())]).await.remove(0)? {

@@ -1,6 +1,7 @@
-//! Bytes to payloads and back, for TCP and WebSocket. These are state machines without I/O.
+//! Bytes to payloads and back, for TCP, WebSocket and HTTP. These are state machines without I/O.
 
 mod handshake;
+pub mod http;
 pub mod jws;
 pub mod proxy;
 pub mod tls;
@@ -12,6 +13,7 @@ use bytes::{Bytes, BytesMut};
 use turms_proto::framing;
 
 pub use self::handshake::refusal;
+use self::http::{Http, HttpEvent};
 use self::websocket::WebSocket;
 
 pub enum Transport {
@@ -19,6 +21,7 @@ pub enum Transport {
     /// A WebSocket before its upgrade.
     Handshake,
     WebSocket(WebSocket),
+    Http(Http),
 }
 
 #[derive(Debug, PartialEq)]
@@ -33,6 +36,7 @@ pub enum Event {
         /// Whom proxies say that it came through, the client first. `None` is an entry that is no address.
         hops: Vec<Option<IpAddr>>,
     },
+    Http(HttpEvent),
     /// The request is for a file. These are all the bytes so far.
     File(BytesMut),
     /// As `Close`, after the peer has broken a rule of the framing.
@@ -52,6 +56,7 @@ impl Transport {
                 framing::take_frame(input, limit).transpose().map(|it| it.map_or_else(Event::Corrupt, Event::Payload))
             }
             Self::WebSocket(socket) => socket.next(input, limit),
+            Self::Http(http) => http.next(input, limit),
             Self::Handshake => {
                 let event = handshake::answer(input)?;
                 if matches!(event, Event::Upgrade { .. }) {
@@ -68,19 +73,19 @@ impl Transport {
             Self::Tcp => framing::put_frame(out, payload),
             Self::WebSocket(_) => websocket::put_binary(payload, out),
             // The peer would take it for part of the HTTP response.
-            Self::Handshake => {}
+            Self::Handshake | Self::Http(_) => {}
         }
     }
 
     pub fn carries_payloads(&self) -> bool {
-        !matches!(self, Self::Handshake)
+        matches!(self, Self::Tcp | Self::WebSocket(_))
     }
 
     /// What to send last when hanging up in good order.
     pub fn goodbye(&self) -> Vec<u8> {
         match self {
             Self::WebSocket(_) => websocket::normal_close(),
-            Self::Tcp | Self::Handshake => Vec::new(),
+            _ => Vec::new(),
         }
     }
 }

@@ -37,7 +37,7 @@ export class Server {
     for await (const line of createInterface(child.stdout)) {
       const [url = '', scheme] = line.match(/(tcp|ws|http):\/\/\S+/) ?? [];
       if (scheme === 'tcp' || scheme === 'ws') this[scheme] = url;
-      if (scheme === 'http') {
+      if (line.startsWith('Admin API')) {
         this.admin = url;
         return;
       }

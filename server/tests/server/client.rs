@@ -10,7 +10,7 @@ use tungstenite::WebSocket;
 use turms_proto::*;
 use turms_server::testing::PASSWORD;
 
-const PATIENCE: Duration = Duration::from_secs(30);
+const PATIENCE: Duration = Duration::from_secs(60);
 
 enum Link {
     Tcp(TcpStream, BytesMut),

@@ -106,10 +106,7 @@ fn a_large_file_passes_in_bounded_memory_and_a_crash_leaves_nothing_of_one() {
         Process::start(folder.path(), &[LARGE, "turms.security.password.admin-password-encoding-algorithm=NOOP"]);
     server.admin.add_user(1);
     let (address, endpoint) = ticket(&mut Client::logged_in(server.tcp, 1));
-    let peak_kib = || {
-        let status = fs::read_to_string(format!("/proc/{}/status", server.child.id())).unwrap();
-        status.split("VmHWM:").nth(1).unwrap().split_whitespace().next().unwrap().parse::<usize>().unwrap()
-    };
+    let peak_kib = || server.memory_kib("VmHWM");
     let (before, request) =
         (peak_kib(), http::request(&endpoint, FORM, &[BEFORE, &piece.repeat(PIECES), AFTER].concat()));
     assert_eq!(http::exchange(&mut connect(address), &request).status(), 204);

@@ -6,9 +6,11 @@
 mod client;
 
 mod admin;
+mod collector;
 mod commands;
 mod contention;
 mod durability;
+mod events;
 mod files;
 mod flow;
 mod health;

@@ -30,6 +30,10 @@ pub fn refusal(folder: &Path, settings: &[&str]) -> String {
     String::from_utf8(output.stderr).unwrap()
 }
 
+fn address(greeting: &str, name: &str) -> Option<SocketAddr> {
+    greeting.lines().find(|line| line.starts_with(name))?.split('/').nth(2)?.parse().ok()
+}
+
 impl Process {
     pub fn start(folder: &Path, settings: &[&str]) -> Self {
         Self::start_as(&mut Command::new(BINARY), folder, settings)
@@ -43,11 +47,19 @@ impl Process {
         while !greeting.contains("Admin API") {
             assert!(output.read_line(&mut greeting).unwrap() > 0, "{}", fs::read_to_string(&log).unwrap());
         }
-        let address = |name| {
-            let line = greeting.lines().find(|line| line.starts_with(name)).unwrap();
-            line.rsplit([' ', '/']).next().unwrap().parse().unwrap()
-        };
-        Self { tcp: address("TCP"), admin: AdminClient(address("Admin API")), child, greeting }
+        // The collector may run alone.
+        let tcp = address(&greeting, "TCP").unwrap_or(([127, 0, 0, 1], 0).into());
+        Self { tcp, admin: AdminClient(address(&greeting, "Admin API").unwrap()), child, greeting }
+    }
+
+    pub fn address(&self, name: &str) -> SocketAddr {
+        address(&self.greeting, name).unwrap()
+    }
+
+    /// `kind` is like `VmRSS`.
+    pub fn memory_kib(&self, kind: &str) -> usize {
+        let status = fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
+        status.split(kind).nth(1).unwrap().split_whitespace().nth(1).unwrap().parse().unwrap()
     }
 
     /// SIGTERM, after which it must end well.

@@ -6,7 +6,16 @@
 #[allow(dead_code)]
 #[path = "../server/client.rs"]
 mod client;
+#[allow(dead_code)]
+#[path = "../server/http.rs"]
+mod http;
+#[allow(dead_code)]
+#[path = "../server/process.rs"]
+mod process;
 
+mod broker;
 mod jwt;
+mod kafka;
 mod ldap;
+mod libraries;
 mod programs;

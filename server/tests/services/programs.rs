@@ -8,8 +8,12 @@ use crate::client::eventually;
 
 /// The words are split at spaces. Returns what it prints.
 pub fn run(folder: &Path, line: &str) -> Vec<u8> {
-    let output = command(folder, line).output().unwrap_or_else(|error| panic!("{line}: {error}"));
-    assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
+    output(&mut command(folder, line))
+}
+
+pub fn output(command: &mut Command) -> Vec<u8> {
+    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
     output.stdout
 }
 

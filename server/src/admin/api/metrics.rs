@@ -59,6 +59,11 @@ const OF_WORKERS: &[(&str, Statistic, &str, Pick)] = &[
     ("turms.queue.sends", Gauge, "Messages on their way to the disk.", |it| &it.uncommitted_sends),
     ("turms.queue.unsent.bytes", Gauge, "What clients have yet to read.", |it| &it.unsent_bytes),
     ("turms.connections.cut_off", Counter, "Closed for falling behind, or to free memory.", |it| &it.cut_off),
+    ("turms.collector.events.stored", Counter, "Events that the sink has.", |it| &it.stored_events),
+    ("turms.collector.events.refused", Counter, "Events refused one by one.", |it| &it.refused_events),
+    ("turms.collector.requests.refused", Counter, "Requests refused as a whole.", |it| &it.refused_posts),
+    ("turms.collector.requests.deferred", Counter, "Requests that got 503.", |it| &it.deferred_posts),
+    ("turms.queue.events.bytes", Gauge, "Events arriving, or waiting for the sink.", |it| &it.gathered_event_bytes),
     ("turms.panics", Counter, "Connections lost to a panic.", |it| &it.panics),
 ];
 
@@ -112,6 +117,13 @@ fn collect(service: &Service) -> Vec<Metric> {
         counted("turms.business.group.created", "Groups created.", &counters.created_groups),
         counted("turms.business.group.deleted", "Groups deleted.", &counters.deleted_groups),
         plain("turms.business.message.sent", Counter, "Messages stored.", messages),
+        counted("turms.hook.failures", "Calls of the before-send hook that failed.", &counters.hook_failures),
+        plain(
+            "turms.events.backlog.bytes",
+            Gauge,
+            "How far chat events are behind.",
+            counters.unreported_bytes.load(Relaxed),
+        ),
         tagged("turms.client.request", Counter, "Requests answered.", "outcome", outcomes),
         histogram(
             "turms.client.request.seconds",

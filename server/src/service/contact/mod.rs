@@ -12,7 +12,7 @@ use super::entity::{some, step};
 use super::tx::Effect;
 use super::{Entity, Result, Service, Tx};
 use crate::config::Settings;
-use crate::model::{Folder, List, Millis, Relationship, UserId, UserList, now};
+use crate::model::{Folder, Happening, List, Millis, Relationship, Step, UserId, UserList, now};
 use crate::store::Source;
 
 const MAX_RELATIONSHIPS: i32 = 10_000;
@@ -43,6 +43,7 @@ impl Entity for Relationship {
     async fn follow(tx: &mut Tx<'_>, old: Option<&Self>, new: Option<&Self>) -> Result {
         let Some(&Self { owner_id, related_user_id, .. }) = new.or(old) else { return Ok(()) };
         legal(owner_id != related_user_id, "a user cannot be related to themselves")?;
+        tx.report(|| Step::of(old, new).map(|(step, it)| Happening::Relationship(step, it)));
         let (mut ledger, blocked) = (tx.user_ledger(owner_id).await?, step(old, new, |it| it.block_date.is_some()));
         ledger.relationships += step(old, new, |_| true);
         ledger.blocks += blocked;

@@ -23,6 +23,7 @@ impl Entity for Member {
 
     async fn follow(tx: &mut Tx<'_>, old: Option<&Self>, new: Option<&Self>) -> Result {
         let Some(&Self { group_id, user_id, .. }) = new.or(old) else { return Ok(()) };
+        tx.report(|| Step::of(old, new).map(|(step, it)| Happening::Member(step, it)));
         tx.bump(List::OfGroup(group_id, GroupList::Members)).await?;
         let joined @ (1 | -1) = step(old, new, |_| true) else { return Ok(()) };
         if let Some(ledger) = tx.get::<GroupLedger>(group_id).await? {

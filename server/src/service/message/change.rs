@@ -50,6 +50,7 @@ impl Service {
                 (message.body, message.changes) =
                     (MessageBody::default(), Changes { is_erased: true, ..Changes::default() });
             }
+            tx.report(|| Some(Happening::Message(MessageNews::Deleted, message.head, MessageBody::default())));
             tx.records.revise(message);
         };
         let count = self.for_messages(ids.clone(), delete).await?;
@@ -77,6 +78,10 @@ impl Tx<'_> {
         body.burn_after = edit.burn_after.or(body.burn_after);
         body.sender_ip = edit.sender_ip.or(body.sender_ip);
         changes.modification_date = Some(now());
+        self.report(|| match edit.recall_date.or(changes.recall_date) {
+            Some(_) => Some(Happening::Message(MessageNews::Recalled, *head, MessageBody::default())),
+            None => Some(Happening::Message(MessageNews::Changed, *head, body.clone())),
+        });
         if edit.recall_date.is_some() {
             changes.recall_date = edit.recall_date;
             self.post(Post::recall_notice(head, notifier, device));
@@ -99,9 +104,14 @@ impl Tx<'_> {
         check_size(&self.settings, request.text.as_deref(), &request.records)?;
 
         let (target, recall_date) = (message.head.target, is_recall.then(now));
-        let relayed = RequestKind::UpdateMessage(UpdateMessageRequest { recall_date, ..request.clone() });
-        self.tell(|it| it.message_updated, |it| it.recipients(target).saying(relayed));
-        let (text, records) = (request.text.clone(), request.records.clone());
+        let (mut text, mut records) = (request.text.clone(), request.records.clone());
+        if is_edit {
+            (text, records) =
+                self.service.ask_hook(&self.settings, (me, target, Some(message.head.id)), (text, records)).await?;
+        }
+        let relayed =
+            UpdateMessageRequest { text: text.clone(), records: records.clone(), recall_date, ..request.clone() };
+        self.tell(|it| it.message_updated, |it| it.recipients(target).saying(RequestKind::UpdateMessage(relayed)));
         self.edit(
             message,
             &MessageEdit { text, records, recall_date, ..Default::default() },

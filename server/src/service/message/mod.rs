@@ -1,6 +1,7 @@
 //! Messages: sending, changing, querying and syncing them.
 
 mod change;
+mod hook;
 mod post;
 mod query;
 mod send;

@@ -1,7 +1,7 @@
 //! Sending and forwarding.
 
 use bytes::Bytes;
-use turms_proto::{Code, CreateMessageRequest, RequestKind, TurmsRequest};
+use turms_proto::{Code, CreateMessageRequest, Proto, RequestKind, TurmsRequest};
 
 use crate::config::{Settings, TimeType};
 use crate::model::*;
@@ -51,13 +51,17 @@ impl Service {
     /// Request 8.
     pub(in crate::service) async fn create_message(&self, me: Caller, mut request: TurmsRequest) -> Result<Handled> {
         let settings = self.settings();
+        if self.parts.before_send.is_some() {
+            // A copy, which keeps no read buffer while the hook is asked.
+            request = TurmsRequest::decode(&request.to_bytes()).map_err(|_| Code::INVALID_REQUEST)?;
+        }
         let Some(RequestKind::CreateMessage(send)) = &mut request.kind else {
             return Err(Code::INVALID_REQUEST.into());
         };
         send.client_key.take_if(|key| key.is_empty());
         legal(send.client_key.as_ref().is_none_or(|key| key.len() <= MAX_KEY_BYTES), "client_key is over 32 bytes")?;
         let reference_id = send.message_id.take();
-        let (target, recipients) = match self.check_send(&settings, me.user, send, reference_id).await {
+        let (target, recipients) = match self.check_send(&settings, me, send, reference_id).await {
             Ok(checked) => checked,
             Err(refusal) => return Handled::refuse_send(send.client_key.take(), refusal),
         };
@@ -92,7 +96,7 @@ impl Service {
     async fn check_send(
         &self,
         settings: &Settings,
-        me: UserId,
+        me: Caller,
         send: &mut CreateMessageRequest,
         source: Option<MessageId>,
     ) -> Result<(Party, Recipients)> {
@@ -101,14 +105,24 @@ impl Service {
         let target = target.ok_or(Refusal::illegal("a message needs a group_id or a recipient_id"))?;
         if let Some(source) = source {
             // Boxed, so that a plain send does not pay for the size of this future.
-            let body = Box::pin(self.message_of(me, source)).await?.message.body;
+            let body = Box::pin(self.message_of(me.user, source)).await?.message.body;
             (send.text, send.records, send.burn_after) = (body.text, body.records, body.burn_after);
             (send.is_system_message, send.delivery_date, send.pre_message_id) = (Some(false), None, None);
         }
         check_content(settings, send.text.as_deref(), &send.records)?;
-        let recipients = self.check_permission(settings, me, target).await?;
+        let mut recipients = self.check_permission(settings, me.user, target).await?;
         let is_fit = !settings.message.persist_message || send.burn_after.is_none_or(|seconds| seconds >= 0);
-        legal(is_fit, "burn_after is negative").map(|()| (target, recipients))
+        legal(is_fit, "burn_after is negative")?;
+        if self.parts.before_send.is_some() {
+            let ask = async {
+                let content = (send.text.take(), std::mem::take(&mut send.records));
+                (send.text, send.records) = self.ask_hook(settings, (me, target, None), content).await?;
+                // A block may have come meanwhile.
+                self.check_permission(settings, me.user, target).await
+            };
+            recipients = Box::pin(ask).await?;
+        }
+        Ok((target, recipients))
     }
 
     /// A visible message of a conversation that I am in.

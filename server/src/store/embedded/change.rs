@@ -21,6 +21,8 @@ pub(super) enum Change<'a> {
     Expiry(Position),
     /// The first entry that a process writes, with a random number for all that it goes on to write.
     Lineage(u64),
+    /// A note for the chat events follows.
+    Note,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

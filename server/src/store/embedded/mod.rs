@@ -13,6 +13,7 @@ mod committer;
 mod entry;
 mod expiry;
 pub(super) mod folder;
+mod journal;
 mod keys;
 mod log;
 mod marks;
@@ -187,6 +188,10 @@ impl Embedded {
         size: PageSize,
     ) -> Result<Page<Conversation>> {
         self.read(move |reader| reader.conversations(user, &groups, end, size)).await
+    }
+
+    pub(super) async fn journal(&self, from: Position, bytes: usize) -> Result<Journal> {
+        self.read(move |reader| reader.journal(from, bytes)).await
     }
 
     pub(super) fn audit(&self, scope: AuditScope, dates: Range<Millis>, newest_first: bool) -> Audit<'_> {

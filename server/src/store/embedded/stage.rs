@@ -68,9 +68,8 @@ impl Stage {
     }
 
     fn write(&mut self, reader: &Reader, writes: &Writes) -> Result<Receipt> {
-        let revised = writes.revisions.iter().map(|it| {
-            (key::mark(it.position.offset), Some(it.version).filter(|version| *version != it.position.offset))
-        });
+        let revised =
+            writes.revisions.iter().map(|it| (key::mark(it.position.offset), it.is_revised().then_some(it.version)));
         for (key, version) in writes.preconditions.iter().cloned().chain(revised) {
             if self.has_changed(reader, &key, version, writes.since)? {
                 return Ok(Err(Error::Conflict(xxh3_64(&key))));
@@ -90,6 +89,7 @@ impl Stage {
             self.log(&Change::Entries { is_added: *is_added, record, terms });
         }
         writes.revisions.iter().for_each(|message| self.revise(message));
+        writes.notes.iter().for_each(|note| self.block.push(|out| encode(&(Change::Note, note), out)));
         let heads = writes.drafts.iter().map(|draft| self.store(reader, draft, KeyKind::None));
         Ok(Ok(Committed::Other(heads.collect::<Result<_>>()?)))
     }

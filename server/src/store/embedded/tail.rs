@@ -76,6 +76,7 @@ impl Tail {
                     // Or a clock that steps back would have new messages erased.
                     self.progress.last_id = self.progress.last_id.max(id::first_at(expiry.time));
                 }
+                (Change::Note, _) => {}
                 (Change::Lineage(lineage), _) => {
                     let ended = std::mem::replace(&mut self.progress.lineage, lineage);
                     self.put(key::lineage(ended), Some(Value::new(offset, &[])));
