@@ -9,8 +9,9 @@
 //   but for a callback's context.
 // - A pointer may be NULL only where its function says so. Elsewhere NULL gives TURMS_ERROR_NULL.
 // - After a failure every output is NULL or 0, and turms_last_error_message explains.
-// - All clients share one thread, which runs the callbacks and lasts as long as the process: do not unload the library,
-//   nor use it in the child of a fork. A callback holds up every client, and must not throw or jump out.
+// - All clients share one thread, which runs the callbacks, and another for files. They last as long as the process: do
+//   not unload the library, nor use it in the child of a fork. A callback holds up every client, and must not throw or
+//   jump out.
 
 #ifndef TURMS_CLIENT_H
 #define TURMS_CLIENT_H
@@ -45,7 +46,7 @@ typedef struct turms_config turms_config;
 typedef struct turms_event_storage turms_event_storage;
 
 // `TURMS_OK`, another result below, or, from 1100 up, the code with which the server refused a request: 2011 for a
-// wrong password, for instance.
+// wrong password, for instance. From 300 to 599 it is the HTTP status with which the file store refused a transfer.
 typedef int32_t turms_result;
 
 // One of `TURMS_DEVICE_*`. A user has at most one session of each.
@@ -115,7 +116,7 @@ typedef struct {
   turms_event_kind kind;
   turms_result result;
   turms_call call;
-  // Of what the call has created, such as a message.
+  // Of what the call has created, such as a message or an upload.
   int64_t id;
   // The server's code for a call that has succeeded: 1000, 1001 for no content, or 1002 for up to date.
   int32_t code;
@@ -135,6 +136,9 @@ typedef struct {
   // The library's own.
   turms_event_storage *storage;
 } turms_event;
+
+// One of `TURMS_RESOURCE_*`.
+typedef int32_t turms_resource;
 
 // One of `TURMS_TAKE_*`.
 typedef int32_t turms_take;
@@ -183,7 +187,8 @@ typedef void (*turms_ready_callback)(void *context);
 // For connecting and logging in. 30,000.
 #define TURMS_OPTION_CONNECT_TIMEOUT_MS 1
 
-// For a request, from the call on. A send has none: it waits in the outbox. 60,000.
+// For a request, from the call on. A send has none: it waits in the outbox. A transfer fails when it has stood still
+// for this long. 60,000.
 #define TURMS_OPTION_REQUEST_TIMEOUT_MS 2
 
 // A heartbeat goes out after this long without a request. Keep it under the server's idle limit. 120,000.
@@ -228,6 +233,12 @@ typedef void (*turms_ready_callback)(void *context);
 
 // `messages` holds a send from a saved outbox, which has finished with `result`.
 #define TURMS_EVENT_RESENT 6
+
+#define TURMS_RESOURCE_USER_PICTURE 0
+
+#define TURMS_RESOURCE_GROUP_PICTURE 1
+
+#define TURMS_RESOURCE_ATTACHMENT 2
 
 // Completions come first.
 #define TURMS_TAKE_ANY 0
@@ -292,6 +303,9 @@ typedef void (*turms_ready_callback)(void *context);
 
 // A callback has made a call that would wait for its own thread. Nothing was done.
 #define TURMS_ERROR_IN_CALLBACK 40
+
+// The file to upload cannot be read, or the download cannot be written.
+#define TURMS_ERROR_FILE 50
 
 // A bug in this library. Free the client.
 #define TURMS_ERROR_PANIC 99
@@ -468,6 +482,32 @@ turms_result turms_event_protobuf(const turms_event *event, turms_bytes *bytes_o
 // Ownership: takes `event`, which may be NULL. An event that a callback gets is not the app's to free.
 // Threads: any, while nothing else uses `event`.
 void turms_event_free(turms_event *event);
+
+// Stores the file at `path` as the user's own picture, as the picture of the group `target_id`, or as an attachment.
+// That is shared with the group or the user `target_id`, as `is_group` says, or with nobody if it is 0. The completion
+// has the `id`. `name` and `media_type` may be NULL, though Turms needs them for an attachment.
+//
+// Ownership: borrows its arguments. The file must stay unchanged until the completion.
+// Threads: any.
+turms_result turms_client_upload(const turms_client *client,
+                                 turms_resource resource,
+                                 bool is_group,
+                                 int64_t target_id,
+                                 const char *path,
+                                 const char *name,
+                                 const char *media_type,
+                                 turms_call *call_out);
+
+// Fetches the picture of the user or the group `id`, or the attachment `id`. The file at `path` is made or replaced
+// only once all of it has come.
+//
+// Ownership: borrows its arguments.
+// Threads: any.
+turms_result turms_client_download(const turms_client *client,
+                                   turms_resource resource,
+                                   int64_t id,
+                                   const char *path,
+                                   turms_call *call_out);
 
 // Takes the next event. Gives `TURMS_NO_EVENT` if none comes within `timeout_ms`, and `TURMS_ERROR_CLOSED` once a
 // closed client has no more.

@@ -1,5 +1,6 @@
 //! The async API.
 
+use std::path::Path;
 use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Context, Poll};
@@ -10,7 +11,7 @@ use turms_proto::{CreateSessionRequest, DeviceType, RequestKind};
 use crate::driver::{self, Desk, Shared};
 use crate::endpoint::Endpoint;
 use crate::engine::{CallId, Engine, Now};
-use crate::{Config, Error, Event, Hint, Response, Result, State};
+use crate::{Config, Download, Error, Event, Hint, Response, Result, State, Upload, transfer};
 
 /// One user's session, over as many connections as it takes. Any number of threads and tasks may use it at once.
 /// Dropping it closes it.
@@ -52,12 +53,20 @@ impl Client {
 
     pub(crate) fn submit(&self, kind: RequestKind) -> Result<CallId> {
         let now = Now::read();
-        self.shared.update(|desk| {
-            if desk.finished.len() * size_of::<Response>() >= desk.engine.config.max_queued_bytes {
-                return Err(Error::Busy);
-            }
-            desk.engine.submit(now, kind)
-        })
+        self.shared.update(|desk| desk.ensure_room().and_then(|()| desk.engine.submit(now, kind)))
+    }
+
+    /// Stores the file at `source`. The response has its id. Turms needs a name and a media type for an attachment.
+    pub fn upload(&self, what: Upload, source: impl AsRef<Path>, name: Option<&str>, media_type: Option<&str>) -> Call {
+        Call {
+            shared: self.shared.clone(),
+            id: transfer::upload(&self.shared, what, source.as_ref(), name, media_type),
+        }
+    }
+
+    /// Makes or replaces the file at `destination`, once all of it has come.
+    pub fn download(&self, what: Download, destination: impl AsRef<Path>) -> Call {
+        Call { shared: self.shared.clone(), id: transfer::download(&self.shared, what, destination.as_ref()) }
     }
 
     /// Ends the session and revokes its token, if the server can be reached. Unfinished calls fail.
@@ -83,7 +92,7 @@ impl Client {
         self.shared.update(|desk| desk.engine.close());
     }
 
-    /// Waits until a closed client's listener has run for the last time.
+    /// Waits until a closed client's listener has run for the last time, and its downloads have cleared up.
     pub(crate) async fn finish(&self) {
         self.shared.running.recv().await.unwrap_or_default();
     }

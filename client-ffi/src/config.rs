@@ -12,7 +12,8 @@ const LONGEST_DURATION: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 pub struct Config {
     /// For connecting and logging in. 30 s.
     pub connect_timeout: Duration,
-    /// For a request, from the call on. A send has none: it waits in the outbox. 60 s.
+    /// For a request, from the call on. A send has none: it waits in the outbox. A transfer fails when it has stood
+    /// still for this long. 60 s.
     pub request_timeout: Duration,
     /// A connection that owes an answer and is silent for this long is replaced. 15 s.
     pub silence_timeout: Duration,

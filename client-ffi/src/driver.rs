@@ -1,28 +1,26 @@
 //! Joins each [`Engine`] to a socket, a timer and the app, on the one thread that all clients share.
 
-use std::cell::Cell;
 use std::collections::BTreeMap;
+use std::io;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::{Context, Poll, Waker};
 use std::time::{Duration, Instant};
-use std::{io, thread};
 
 use foldhash::HashMap;
-use smol::channel::{self, Receiver};
+use smol::channel::{self, Receiver, Sender, WeakSender};
+use smol::lock::Semaphore;
 use smol::prelude::*;
-use smol::{Executor, Timer, future};
+use smol::{Task, Timer, future};
 
 use crate::endpoint::Endpoint;
 use crate::engine::{CallId, Engine, Now};
 use crate::link::Link;
+use crate::threads::CHAT;
+use crate::transfer::MAX_RUNNING;
 use crate::{Error, Response, Result, State};
 
 /// A timer that would fire less than this too early is left alone, so that a busy client seldom sets it.
 const TIMER_SLACK: Duration = Duration::from_secs(1);
-
-thread_local! {
-    pub(crate) static IS_DRIVER_THREAD: Cell<bool> = const { Cell::new(false) };
-}
 
 /// Runs on the driver's thread, with no lock held, when there is something new to take.
 pub(crate) type Listener = Arc<dyn Fn() + Send + Sync>;
@@ -30,8 +28,11 @@ pub(crate) type Listener = Arc<dyn Fn() + Send + Sync>;
 /// What the app's threads and the driver share.
 pub(crate) struct Shared {
     desk: Mutex<Desk>,
-    /// It closes when the driver has ended.
+    /// It closes when the driver and the transfers have ended, each of which holds a sender.
     pub running: Receiver<()>,
+    pub alive: WeakSender<()>,
+    /// A transfer needs one to run.
+    pub turns: Semaphore,
 }
 
 pub(crate) struct Desk {
@@ -40,6 +41,10 @@ pub(crate) struct Desk {
     pub finished: BTreeMap<CallId, Result<Response>>,
     /// Who waits for a call. `None` says that its outcome is not wanted.
     pub callers: HashMap<CallId, Option<Waker>>,
+    /// Dropping one stops it.
+    pub transfers: HashMap<CallId, Task<()>>,
+    /// The transfers' own requests, whose outcomes the app must not see.
+    pub inquiries: HashMap<CallId, Sender<Result<Response>>>,
     /// Those who wait for whatever comes.
     pub watchers: Vec<Waker>,
     pub listener: Option<Listener>,
@@ -64,10 +69,21 @@ impl Shared {
 }
 
 impl Desk {
+    /// Outcomes that the app does not take must not pile up.
+    pub fn ensure_room(&self) -> Result {
+        let is_full = self.finished.len() * size_of::<Response>() >= self.engine.config.max_queued_bytes;
+        if is_full { Err(Error::Busy) } else { Ok(()) }
+    }
+
     /// Takes the engine's outcomes, and returns whom to wake once the lock is released.
     fn settle(&mut self) -> Vec<Waker> {
         let (mut wakers, mut has_news) = (Vec::new(), std::mem::take(&mut self.engine.output.has_new_event));
         for (call, outcome) in std::mem::take(&mut self.engine.output.outcomes) {
+            if let Some(transfer) = self.inquiries.remove(&call) {
+                let _ = transfer.try_send(outcome);
+                continue;
+            }
+            self.transfers.remove(&call);
             match self.callers.remove(&call) {
                 Some(None) => continue,
                 caller => wakers.extend(caller.flatten()),
@@ -85,28 +101,17 @@ impl Desk {
 
 /// The driver ends after the client is closed and its listener has heard of that.
 pub(crate) fn start(endpoint: Endpoint, engine: Engine) -> io::Result<Arc<Shared>> {
-    let (finished, callers, watchers, listener, has_news, driver) = Default::default();
-    let desk = Mutex::new(Desk { engine, finished, callers, watchers, listener, has_news, driver });
+    let (finished, callers, transfers, inquiries, watchers, listener, has_news, driver) = Default::default();
+    let desk =
+        Mutex::new(Desk { engine, finished, callers, transfers, inquiries, watchers, listener, has_news, driver });
     let (alive, running) = channel::bounded(1);
-    let shared = Arc::new(Shared { desk, running });
+    let shared = Arc::new(Shared { desk, running, alive: alive.downgrade(), turns: Semaphore::new(MAX_RUNNING) });
     let (endpoint, timer) = (Arc::new(endpoint), Timer::never());
     let mut driver = Driver { shared: shared.clone(), endpoint, attempt: None, line: Line::Down, timer, alarm: None };
-    executor()?.spawn(async move { (future::poll_fn(|context| driver.poll(context)).await, drop(alive)) }).detach();
+    CHAT.executor()?
+        .spawn(async move { (future::poll_fn(|context| driver.poll(context)).await, drop(alive)) })
+        .detach();
     Ok(shared)
-}
-
-fn executor() -> io::Result<&'static Executor<'static>> {
-    static EXECUTOR: Executor = Executor::new();
-    static STARTED: Mutex<bool> = Mutex::new(false);
-    let mut started = STARTED.lock().unwrap_or_else(PoisonError::into_inner);
-    if !*started {
-        thread::Builder::new().name("turms-client".into()).spawn(|| {
-            IS_DRIVER_THREAD.set(true);
-            smol::block_on(EXECUTOR.run(future::pending::<()>()));
-        })?;
-        *started = true;
-    }
-    Ok(&EXECUTOR)
 }
 
 struct Driver {

@@ -11,6 +11,7 @@ use futures_rustls::rustls::{ClientConfig, RootCertStore};
 use http::Uri;
 use smol::io::{AsyncRead, AsyncWrite};
 
+use crate::error::breach;
 use crate::{Error, Result};
 
 pub(crate) trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
@@ -36,14 +37,29 @@ impl Endpoint {
             "wss" => (true, true, 443),
             _ => return Err(invalid()),
         };
-        let (host, authority) = url.host().filter(|it| !it.is_empty()).zip(url.authority()).ok_or_else(invalid)?;
-        let port = if authority == host { default_port } else { url.port_u16().ok_or_else(invalid)? };
-        let host = host.trim_matches(['[', ']']).to_owned();
-        let secure = || Ok((connector(trusted_roots)?, host.clone().try_into().map_err(|_| invalid())?));
-        let tls = is_secure.then(secure).transpose()?;
+        let connector = is_secure.then(|| connector(trusted_roots)).transpose()?;
+        let (endpoint, authority) = Self::at(&url, default_port, connector).zip(url.authority()).ok_or_else(invalid)?;
         let path = url.path_and_query().map_or("/", |path| path.as_str());
         let websocket = is_websocket.then(|| format!("{scheme}://{authority}{path}").parse().map_err(|_| invalid()));
-        Ok(Self { host, port, tls, websocket: websocket.transpose()? })
+        Ok(Self { websocket: websocket.transpose()?, ..endpoint })
+    }
+
+    /// For a URL that the server has given.
+    pub fn of_file(url: &Uri, trusted_roots: Option<&str>) -> Result<Self> {
+        let endpoint = match url.scheme_str() {
+            Some("http") => Self::at(url, 80, None),
+            Some("https") => Self::at(url, 443, Some(connector(trusted_roots)?)),
+            _ => None,
+        };
+        endpoint.ok_or_else(|| breach("a file's URL is not like http:// or https://host:port/path"))
+    }
+
+    fn at(url: &Uri, default_port: u16, connector: Option<TlsConnector>) -> Option<Self> {
+        let host = url.host().filter(|it| !it.is_empty())?;
+        let port = if url.authority()? == host { default_port } else { url.port_u16()? };
+        let host = host.trim_matches(['[', ']']).to_owned();
+        let tls = connector.map(|connector| host.clone().try_into().map(|name| (connector, name)));
+        Some(Self { tls: tls.transpose().ok()?, host, port, websocket: None })
     }
 
     pub async fn open(&self) -> io::Result<Box<dyn Stream>> {

@@ -46,6 +46,11 @@ pub enum Error {
     SessionClosed { status: CloseStatus, reason: Option<ByteString> },
     #[error("the server answered {code:?}{}", suffix(.reason))]
     Refused { code: Code, reason: Option<ByteString> },
+    /// The status is from 300 to 599.
+    #[error("the file store answered {status}: {reason}")]
+    Http { status: u16, reason: String },
+    #[error("cannot use the file: {0}")]
+    File(Arc<io::Error>),
 }
 
 /// Who can mend an [`Error`].
@@ -69,11 +74,15 @@ impl Error {
             | Self::RequestTooLarge { .. }
             | Self::Busy
             | Self::EventsNotTaken
+            | Self::File(_)
             | Self::Closed => Fault::Caller,
             Self::Connect(_) | Self::ConnectionLost(_) | Self::Timeout | Self::Unconfirmed => Fault::Network,
             Self::Protocol(_) => Fault::Server,
             Self::Refused { code, .. } if code.is_server_error() => Fault::Server,
             Self::Refused { .. } => Fault::Caller,
+            Self::Http { status: 408, .. } => Fault::Network,
+            Self::Http { status: ..400 | 429 | 500.., .. } => Fault::Server,
+            Self::Http { .. } => Fault::Caller,
             Self::SessionClosed { status, .. } => match *status {
                 CloseStatus::HEARTBEAT_TIMEOUT | CloseStatus::CONNECTION_CLOSED => Fault::Network,
                 CloseStatus::ILLEGAL_REQUEST | CloseStatus::LOGIN_TIMEOUT | CloseStatus(500..) => Fault::Caller,

@@ -57,7 +57,7 @@ pub struct Response {
 impl Response {
     pub(crate) const OK: Self = Self { code: Code::OK, data: None };
 
-    /// Of what the request has created, such as a message.
+    /// Of what the request has created, such as a message or an upload.
     pub fn id(&self) -> Option<i64> {
         if let Some(DataKind::Long(id)) = self.data { Some(id) } else { None }
     }

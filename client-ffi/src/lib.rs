@@ -27,10 +27,13 @@ mod event;
 mod ffi;
 mod link;
 mod target;
+mod threads;
+mod transfer;
 
 pub use client::{Call, Client};
 pub use config::Config;
 pub use error::{Error, Fault, Result};
 pub use event::{Event, Hint, Response, State};
 pub use target::Target;
+pub use transfer::{Download, Upload};
 pub use turms_proto as proto;

@@ -11,6 +11,7 @@ mod session;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
 use std::time::{Duration, Instant, SystemTime};
 
 use bytes::Bytes;
@@ -22,10 +23,12 @@ use self::outbox::Outbox;
 use self::output::Output;
 use self::requests::{Purpose, Requests};
 use self::session::{Account, Phase};
-use crate::{Config, Error, Event, Hint, Result, State};
+use crate::{Config, Error, Event, Hint, Response, Result, State};
 
 /// What is kept for an unfinished call besides its payload.
 const CALL_BYTES: usize = 96;
+/// The same for a transfer that waits for its turn.
+const TRANSFER_BYTES: usize = 4 << 10;
 /// A connection gets at most this long to answer after a hint.
 const PROBE_TIMEOUT: Duration = Duration::from_secs(5);
 /// After the server has asked us to slow down.
@@ -67,6 +70,8 @@ pub(crate) struct Engine {
     last_call: CallId,
     requests: Requests,
     outbox: Outbox,
+    /// Uploads and downloads. They run elsewhere, but end as every call does.
+    transfers: BTreeSet<CallId>,
     inbox: Inbox,
     keys: Keys,
     /// The last watch list, which each new session needs again.
@@ -94,6 +99,7 @@ impl Engine {
             last_call: 0,
             requests: Requests::default(),
             outbox: Outbox::default(),
+            transfers: BTreeSet::new(),
             inbox: Inbox::default(),
             keys: Keys::new(random.u64(..)),
             watch: None,
@@ -110,13 +116,15 @@ impl Engine {
 
     /// After a success, the call gets exactly one outcome.
     pub fn submit(&mut self, now: Now, mut kind: RequestKind) -> Result<CallId> {
-        match (&self.phase, &kind) {
-            (Phase::Closed, _) => return Err(Error::Closed),
-            (_, RequestKind::CreateSession(login)) => return self.log_in(now, login.clone()),
-            _ if matches!(self.phase, Phase::LoggedOut) || self.logout.is_some() => return Err(Error::NotLoggedIn),
-            (_, RequestKind::DeleteSession(_)) => return Ok(self.log_out(now)),
-            _ if self.outbox.bytes + self.requests.bytes >= self.config.max_queued_bytes => return Err(Error::Busy),
-            _ => {}
+        if let RequestKind::CreateSession(login) = kind {
+            return self.log_in(now, login);
+        }
+        self.ensure_logged_in()?;
+        if let RequestKind::DeleteSession(_) = kind {
+            return Ok(self.log_out(now));
+        }
+        if self.outbox.bytes + self.requests.bytes >= self.config.max_queued_bytes {
+            return Err(Error::Busy);
         }
         if let RequestKind::CreateMessage(send) = &mut kind {
             send.client_key = Some(self.keys.next(now.date));
@@ -130,6 +138,23 @@ impl Engine {
         self.watch = watch.or(self.watch.take());
         self.requests.push(call, payload, purpose, now.instant + self.config.request_timeout);
         Ok(call)
+    }
+
+    pub fn begin_transfer(&mut self) -> Result<CallId> {
+        self.ensure_logged_in()?;
+        if self.transfers.len() * TRANSFER_BYTES >= self.config.max_queued_bytes {
+            return Err(Error::Busy);
+        }
+        self.last_call += 1;
+        self.transfers.insert(self.last_call);
+        Ok(self.last_call)
+    }
+
+    /// Only the first outcome counts.
+    pub fn finish_transfer(&mut self, call: CallId, outcome: Result<Response>) {
+        if self.transfers.remove(&call) {
+            self.output.finish(call, outcome);
+        }
     }
 
     fn encode(&mut self, kind: RequestKind) -> (CallId, Bytes) {
@@ -155,7 +180,10 @@ impl Engine {
     }
 
     pub fn is_pending(&self, call: CallId) -> bool {
-        [self.login, self.logout].contains(&Some(call)) || self.outbox.has(call) || self.requests.has_for_app(call)
+        [self.login, self.logout].contains(&Some(call))
+            || self.outbox.has(call)
+            || self.requests.has_for_app(call)
+            || self.transfers.contains(&call)
     }
 
     pub fn cancel(&mut self, call: CallId) {
@@ -164,6 +192,8 @@ impl Engine {
         } else if self.outbox.withdraw(call) || self.requests.has_for_app(call) && self.requests.remove(call).is_some()
         {
             self.output.finish(call, Err(Error::Cancelled));
+        } else {
+            self.finish_transfer(call, Err(Error::Cancelled));
         }
     }
 

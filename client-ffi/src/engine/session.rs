@@ -95,6 +95,14 @@ impl Engine {
         }
     }
 
+    pub(super) fn ensure_logged_in(&self) -> Result {
+        match self.phase {
+            Phase::Closed => Err(Error::Closed),
+            _ if matches!(self.phase, Phase::LoggedOut) || self.logout.is_some() => Err(Error::NotLoggedIn),
+            _ => Ok(()),
+        }
+    }
+
     pub(super) fn start(&mut self, now: Now, account: Account) {
         (self.account, self.failures) = (Some(account), 0);
         self.connect(now);
@@ -176,7 +184,9 @@ impl Engine {
         if matches!(self.phase, Phase::Closed) {
             return;
         }
-        for call in self.login.take().into_iter().chain(self.requests.clear()) {
+        for call in
+            self.login.take().into_iter().chain(self.requests.clear()).chain(std::mem::take(&mut self.transfers))
+        {
             self.output.finish(call, Err(cause.clone()));
         }
         for send in std::mem::take(&mut self.outbox).into_sends() {

@@ -10,7 +10,7 @@ use super::client::turms_client;
 use super::pointer::{array, cleared, required, string, turms_bytes};
 use super::result::{Failure, guard, turms_result};
 use crate::client::login;
-use crate::{Error, Target};
+use crate::{Client, Error, Target};
 
 /// Names a call among its client's. Never 0.
 pub type turms_call = i64;
@@ -37,20 +37,28 @@ fn device_type(device: turms_device) -> Result<DeviceType, Error> {
     }
 }
 
-fn submit(
+pub(super) fn begin(
     client: Option<&turms_client>,
     call_out: Option<&mut MaybeUninit<turms_call>>,
-    request: impl FnOnce() -> Result<RequestKind, Failure>,
+    call: impl FnOnce(&Client) -> Result<turms_call, Failure>,
 ) -> turms_result {
     guard(|| {
         let out = call_out.map(cleared);
-        let call = required(client, "client")?.0.submit(request()?)?;
+        let call = call(&required(client, "client")?.0)?;
         out.into_iter().for_each(|out| *out = call);
         Ok(())
     })
 }
 
-fn target(is_group: bool, id: i64) -> Target {
+fn submit(
+    client: Option<&turms_client>,
+    call_out: Option<&mut MaybeUninit<turms_call>>,
+    request: impl FnOnce() -> Result<RequestKind, Failure>,
+) -> turms_result {
+    begin(client, call_out, |client| Ok(client.submit(request()?)?))
+}
+
+pub(super) fn target(is_group: bool, id: i64) -> Target {
     if is_group { Target::Group(id) } else { Target::User(id) }
 }
 

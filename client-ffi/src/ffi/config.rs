@@ -16,7 +16,8 @@ pub type turms_option = i32;
 
 /// For connecting and logging in. 30,000.
 pub const TURMS_OPTION_CONNECT_TIMEOUT_MS: turms_option = 1;
-/// For a request, from the call on. A send has none: it waits in the outbox. 60,000.
+/// For a request, from the call on. A send has none: it waits in the outbox. A transfer fails when it has stood still
+/// for this long. 60,000.
 pub const TURMS_OPTION_REQUEST_TIMEOUT_MS: turms_option = 2;
 /// A heartbeat goes out after this long without a request. Keep it under the server's idle limit. 120,000.
 pub const TURMS_OPTION_HEARTBEAT_INTERVAL_MS: turms_option = 3;

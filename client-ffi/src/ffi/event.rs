@@ -50,7 +50,7 @@ pub struct turms_event {
     pub kind: turms_event_kind,
     pub result: turms_result,
     pub call: turms_call,
-    /// Of what the call has created, such as a message.
+    /// Of what the call has created, such as a message or an upload.
     pub id: i64,
     /// The server's code for a call that has succeeded: 1000, 1001 for no content, or 1002 for up to date.
     pub code: i32,

@@ -9,6 +9,7 @@ mod calls;
 mod client;
 mod config;
 mod event;
+mod files;
 mod message;
 mod pointer;
 mod receive;

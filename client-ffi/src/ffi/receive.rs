@@ -14,7 +14,8 @@ use super::event::turms_event;
 use super::pointer::{cleared, required};
 use super::result::{Failure, guard, turms_result};
 use crate::Error;
-use crate::driver::{IS_DRIVER_THREAD, Listener, Shared};
+use crate::driver::{Listener, Shared};
+use crate::threads::IS_DRIVER_THREAD;
 
 /// One of `TURMS_TAKE_*`.
 pub type turms_take = i32;

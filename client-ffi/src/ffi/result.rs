@@ -9,7 +9,7 @@ use libc::c_char;
 use crate::{Error, Fault};
 
 /// `TURMS_OK`, another result below, or, from 1100 up, the code with which the server refused a request: 2011 for a
-/// wrong password, for instance.
+/// wrong password, for instance. From 300 to 599 it is the HTTP status with which the file store refused a transfer.
 pub type turms_result = i32;
 
 /// Success.
@@ -50,6 +50,8 @@ pub const TURMS_ERROR_PROTOCOL: turms_result = 30;
 pub const TURMS_ERROR_SESSION_CLOSED: turms_result = 31;
 /// A callback has made a call that would wait for its own thread. Nothing was done.
 pub const TURMS_ERROR_IN_CALLBACK: turms_result = 40;
+/// The file to upload cannot be read, or the download cannot be written.
+pub const TURMS_ERROR_FILE: turms_result = 50;
 /// A bug in this library. Free the client.
 pub const TURMS_ERROR_PANIC: turms_result = 99;
 
@@ -135,6 +137,8 @@ pub(super) fn result_of(error: &Error) -> turms_result {
         Error::Protocol(_) => TURMS_ERROR_PROTOCOL,
         Error::SessionClosed { .. } => TURMS_ERROR_SESSION_CLOSED,
         Error::Refused { code, .. } => code.0,
+        Error::Http { status, .. } => (*status).into(),
+        Error::File(_) => TURMS_ERROR_FILE,
     }
 }
 
