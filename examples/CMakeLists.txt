@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.16)
 project(turms_examples C)
 find_package(turms_client REQUIRED)
 
-foreach(name private_chat group_chat catch_up reconnect terminal)
+foreach(name private_chat group_chat catch_up reconnect files terminal)
   add_executable(${name} ${name}.c)
   target_link_libraries(${name} turms::client)
 endforeach()

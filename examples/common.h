@@ -52,6 +52,31 @@ static inline int64_t say(const turms_client *client, bool is_group, int64_t tar
     return finish_with_id(client, call);
 }
 
+// Appends a field of TurmsRequest or of one of its kinds, whose value is a number or a length.
+static inline size_t put(uint8_t *out, size_t at, uint32_t field, bool is_length, uint64_t value) {
+    const uint64_t varints[] = {(uint64_t)field << 3U | (is_length ? 2U : 0U), value};
+    for (size_t index = 0; index < 2; index++) {
+        uint64_t rest = varints[index];
+        for (; rest >= 0x80; rest >>= 7U) {
+            out[at++] = (uint8_t)(rest | 0x80U);
+        }
+        out[at++] = (uint8_t)rest;
+    }
+    return at;
+}
+
+// For a request whose fields 1 and 2 are numbers. 0 leaves one out.
+static inline int64_t ask(const turms_client *client, uint32_t kind, int64_t first, int64_t second) {
+    uint8_t request[64];
+    const size_t head = put(request, 0, kind, true, 0);
+    size_t length = first ? put(request, head, 1, false, (uint64_t)first) : head;
+    length = second ? put(request, length, 2, false, (uint64_t)second) : length;
+    request[head - 1] = (uint8_t)(length - head);
+    turms_call call = 0;
+    CHECK(turms_client_request(client, request, length, &call));
+    return finish_with_id(client, call);
+}
+
 // Skips the other kinds. The caller frees the event.
 static inline turms_event *next_of_kind(const turms_client *client, turms_event_kind kind) {
     for (;;) {

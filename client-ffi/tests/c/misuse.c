@@ -19,6 +19,8 @@ static void null_objects(void) {
         turms_client_query_conversations(NULL, NULL, 0, NULL),
         turms_client_mark_read(NULL, false, 1, NULL),
         turms_client_request(NULL, NULL, 0, NULL),
+        turms_client_upload(NULL, TURMS_RESOURCE_ATTACHMENT, false, 0, "file", NULL, NULL, NULL),
+        turms_client_download(NULL, TURMS_RESOURCE_ATTACHMENT, 1, "file", NULL),
         turms_client_cancel(NULL, 1),
         turms_client_save(NULL, &bytes),
         turms_client_resume(NULL, NULL, 0, NULL),
@@ -99,6 +101,25 @@ static void bad_calls(const turms_client *client) {
     CHECK(turms_client_cancel(client, call));
 }
 
+static void bad_transfers(const turms_client *client) {
+    const turms_resource kind = TURMS_RESOURCE_ATTACHMENT;
+    turms_call call = 0;
+    turms_event *event = NULL;
+    EXPECT(turms_client_upload(client, kind, false, 0, NULL, NULL, NULL, NULL) == TURMS_ERROR_NULL);
+    EXPECT(turms_client_upload(client, 9, false, 0, "file", NULL, NULL, NULL) == TURMS_ERROR_INVALID_ARGUMENT);
+    EXPECT(turms_client_upload(client, kind, true, INT64_MIN, "f", NULL, NULL, NULL) == TURMS_ERROR_INVALID_ARGUMENT);
+    EXPECT(turms_client_upload(client, kind, false, 0, "file", "\xff", NULL, NULL) == TURMS_ERROR_NOT_UTF8);
+    EXPECT(turms_client_download(client, kind, 1, NULL, NULL) == TURMS_ERROR_NULL);
+    EXPECT(turms_client_download(client, -1, 1, "file", NULL) == TURMS_ERROR_INVALID_ARGUMENT);
+    CHECK(turms_client_upload(client, kind, false, 0, "", NULL, NULL, &call));
+    EXPECT(turms_client_wait(client, call, WAIT_MS, NULL) == TURMS_ERROR_FILE);
+    // The request for the URL has no completion of its own.
+    CHECK(turms_client_download(client, TURMS_RESOURCE_USER_PICTURE, 1, "file", &call));
+    CHECK(turms_client_next_event(client, TURMS_TAKE_COMPLETIONS, WAIT_MS, &event));
+    EXPECT(event->call == call && event->result == 404);
+    turms_event_free(event);
+}
+
 enum { SENDS = 500 };
 
 typedef struct {
@@ -162,6 +183,7 @@ int main(int argc, char **argv) {
     null_objects();
     turms_client *client = bad_starts(argv[1]);
     bad_calls(client);
+    bad_transfers(client);
     calls_from_a_callback(client);
     rubbish_and_close(argv[2]);
     (void)puts("done");

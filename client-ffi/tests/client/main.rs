@@ -4,6 +4,8 @@
 
 mod api;
 mod bad_network;
+mod file_store;
+mod files;
 mod programs;
 mod rubbish;
 

@@ -67,6 +67,13 @@ fn catch_up() {
 }
 
 #[test]
+fn files() {
+    let (server, folder) = (start(&[]), tempfile::tempdir().unwrap());
+    let program = spawn("examples/files.c", &[folder.path().to_str().unwrap(), &url(&server)]);
+    assert_eq!(output(program), "The copy has the same 300000 bytes.\n");
+}
+
+#[test]
 fn reconnect() {
     let server = start(&[]);
     let mut program = spawn("examples/reconnect.c", &[&url(&server)]);
