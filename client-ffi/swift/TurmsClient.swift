@@ -65,11 +65,16 @@ public final class TurmsClient: Sendable {
   private func submit<T>(
     _ number: UInt64, _ request: some WireMessage, read: @escaping (NativeEvent) -> T
   ) throws -> Call<T> {
-    var (encoded, call) = ([UInt8](), Call(client: self, read: read))
+    var encoded = [UInt8]()
     encoded.reserveCapacity(160)
     encoded.put(number, request)
+    return try begin(read: read) { turms_client_request(bridge.handle, encoded, encoded.count, &$0) }
+  }
+
+  func begin<T>(read: @escaping (NativeEvent) -> T, start: (inout turms_call) -> turms_result) throws -> Call<T> {
+    let call = Call(client: self, read: read)
     try bridge.lock.withLock {
-      try verify(turms_client_request(bridge.handle, encoded, encoded.count, &call.id))
+      try verify(start(&call.id))
       bridge.calls[call.id] = call
     }
     return call

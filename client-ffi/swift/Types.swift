@@ -39,7 +39,7 @@ public struct Response<T: Sendable>: Sendable {
 }
 
 public struct TurmsError: Error, Equatable {
-  /// The server's from 1100 up, and below that a `TURMS_ERROR_*`.
+  /// The server's from 1100 up, the file store's HTTP status from 300 to 599, and below that a `TURMS_ERROR_*`.
   public let code: Int32
   public let reason: String
   /// 0 if there is none.

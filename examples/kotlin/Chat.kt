@@ -10,14 +10,17 @@ import im.turms.client.TurmsClient
 import im.turms.client.TurmsException
 import im.turms.client.Value
 import im.turms.client.createGroup
+import im.turms.client.createRelationship
 import im.turms.client.queryConversationList
 import im.turms.client.queryGroupMembers
 import im.turms.client.queryJoinedGroupIds
+import im.turms.client.queryMessageAttachment
 import im.turms.client.queryNearbyUsers
 import im.turms.client.queryUserSettings
 import im.turms.client.updateMessage
 import im.turms.client.updateUserLocation
 import im.turms.client.updateUserSettings
+import im.turms.client.uploadMessageAttachmentInPrivateConversation
 import kotlinx.coroutines.awaitAll
 import kotlinx.coroutines.flow.filterIsInstance
 import kotlinx.coroutines.flow.first
@@ -26,6 +29,8 @@ import kotlinx.coroutines.flow.take
 import kotlinx.coroutines.flow.toList
 import kotlinx.coroutines.runBlocking
 import kotlinx.coroutines.withTimeout
+import java.io.File
+import kotlin.random.Random
 import kotlin.time.Duration.Companion.seconds
 
 private suspend fun TurmsClient.receive(count: Int): List<Message> =
@@ -66,6 +71,15 @@ private suspend fun chat(url: String) {
     bobLater.updateUserLocation(latitude = -33.5f, longitude = 151f)
     val near = alice.queryNearbyUsers(latitude = -33.5f, longitude = 151f, withCoordinates = true)
     check(near.data?.nearbyUsers?.single()?.location?.latitude == -33.5f)
+
+    val (photo, copy) = List(2) { File.createTempFile("turms", null).apply { deleteOnExit() } }
+    photo.writeBytes(Random.nextBytes(300_000))
+    bobLater.createRelationship(userId = 1)
+    val attachment = alice.uploadMessageAttachmentInPrivateConversation(2, photo, "海.png", "image/png")
+    bobLater.queryMessageAttachment(attachment, copy)
+    check(copy.readBytes().contentEquals(photo.readBytes()))
+    photo.writeBytes(ByteArray(2 shl 20))
+    check(refusal { alice.uploadMessageAttachmentInPrivateConversation(2, photo) } == 413)
 
     alice.logout()
     alice.state.first { it == State.LOGGED_OUT }

@@ -36,6 +36,19 @@ internal object Library {
 
     external fun turms_client_request(client: Long, request: ByteArray, length: Long, call: LongArray): Int
 
+    external fun turms_client_upload(
+        client: Long,
+        resource: Int,
+        isGroup: Byte,
+        targetId: Long,
+        path: ByteArray,
+        name: ByteArray?,
+        mediaType: ByteArray?,
+        call: LongArray,
+    ): Int
+
+    external fun turms_client_download(client: Long, resource: Int, id: Long, path: ByteArray, call: LongArray): Int
+
     external fun turms_client_cancel(client: Long, call: Long): Int
 
     external fun turms_client_next_event(client: Long, take: Int, timeoutMillis: Int, event: LongArray): Int

@@ -109,20 +109,29 @@ class TurmsClient(url: String, config: Config = Config()) : AutoCloseable {
         codec: Codec<R>,
         request: R,
         pick: (ResponseData) -> T?,
-    ): Response<T> {
-        val outcome = submit(number, codec, request) { Response(it.code, pick(it.content(ResponseDataCodec))) }
-        try {
-            return outcome.await()
-        } finally {
-            outcome.cancel()
-        }
+    ): Response<T> =
+        submit(number, codec, request) { Response(it.code, pick(it.content(ResponseDataCodec))) }.awaitOrCancel()
+
+    internal suspend fun transfer(start: (handle: Long, call: LongArray) -> Int): Long =
+        begin({ it.id ?: 0 }, start).awaitOrCancel()
+
+    private suspend fun <T> Deferred<T>.awaitOrCancel(): T = try {
+        await()
+    } finally {
+        cancel()
     }
 
     private fun <R : Any, T> submit(number: Int, codec: Codec<R>, request: R, read: (NativeEvent) -> T): Deferred<T> {
-        val (call, id) = Call(read) to LongArray(1)
         val encoded = Writer().apply { one(number, codec, request) }
+        return begin(read) { handle, id ->
+            Library.turms_client_request(handle, encoded.bytes, encoded.size.toLong(), id)
+        }
+    }
+
+    private fun <T> begin(read: (NativeEvent) -> T, start: (Long, LongArray) -> Int): Deferred<T> {
+        val (call, id) = Call(read) to LongArray(1)
         whileOpen {
-            Library.verify(Library.turms_client_request(handle, encoded.bytes, encoded.size.toLong(), id))
+            Library.verify(start(handle, id))
             calls[id[0]] = call
         }
         call.outcome.invokeOnCompletion {

@@ -31,7 +31,10 @@ enum class Hint { NETWORK_CHANGED, BACKGROUND, FOREGROUND }
 /** [data] is null with the codes 1001, for no content, and 1002, for up to date. */
 data class Response<T>(val code: Int, val data: T?)
 
-/** [code] is the server's from 1100 up, and below that a `TURMS_ERROR_*`. [closeStatus] is 0 if there is none. */
+/**
+ * [code] is the server's from 1100 up, the file store's HTTP status from 300 to 599, and below that a `TURMS_ERROR_*`.
+ * [closeStatus] is 0 if there is none.
+ */
 class TurmsException(val code: Int, val reason: String, val closeStatus: Int = 0) : Exception(reason)
 
 sealed interface Event {

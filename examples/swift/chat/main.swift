@@ -54,6 +54,18 @@ func chat(url: String) async throws {
   let near = try await alice.queryNearbyUsers(latitude: -33.5, longitude: 151, withCoordinates: true)
   check(near.data?.nearbyUsers.map(\.location?.latitude) == [-33.5])
 
+  let folder = FileManager.default.temporaryDirectory
+  let (photo, copy) = (folder.appendingPathComponent("\(UUID())"), folder.appendingPathComponent("\(UUID())"))
+  defer { for file in [photo, copy] { try? FileManager.default.removeItem(at: file) } }
+  try Data((0..<300_000).map { _ in UInt8.random(in: 0...255) }).write(to: photo)
+  try await bobLater.createRelationship(userId: 1)
+  let attachment = try await alice.uploadMessageAttachmentInPrivateConversation(
+    userId: 2, file: photo, name: "海.png", mediaType: "image/png")
+  try await bobLater.queryMessageAttachment(attachmentId: attachment, to: copy)
+  check(try Data(contentsOf: copy) == Data(contentsOf: photo))
+  try Data(count: 2 << 20).write(to: photo)
+  check(await refusal { _ = try await alice.uploadMessageAttachment(file: photo) } == 413)
+
   try await alice.logout()
   check(await alice.states.contains(.loggedOut))
   alice.close()
