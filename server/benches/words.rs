@@ -25,7 +25,7 @@ fn chinese(random: &mut fastrand::Rng, length: usize) -> String {
 fn main() {
     let random = &mut fastrand::Rng::with_seed(1);
     let word =
-        |n: usize| if n.is_multiple_of(2) { latin(random, 5 + n / 2 % 8) } else { chinese(random, 2 + n / 2 % 4) };
+        |n: usize| if n.is_multiple_of(2) { latin(random, 6 + n / 2 % 8) } else { chinese(random, 3 + n / 2 % 4) };
     let words = Vec::from_iter((0..WORDS).map(word));
     let english = Vec::from_iter((0..400_000).map(|n| latin(random, 2 + n % 6))).join(" ");
     let mut texts = vec![("Latin".to_owned(), english), ("Chinese".into(), chinese(random, 700_000))];

@@ -11,9 +11,7 @@ use file_rotate::suffix::AppendCount;
 use file_rotate::{ContentLimit, FileRotate};
 use smol::channel::{Receiver, Sender, bounded};
 use tracing::{Level, Metadata};
-use tracing_subscriber::filter::Targets;
 use tracing_subscriber::fmt::MakeWriter;
-use tracing_subscriber::prelude::*;
 
 use crate::config::{LogFormat, LogLevel, Settings};
 use crate::runtime::Threads;
@@ -50,11 +48,9 @@ impl Logger {
         let queue = Queue { lines, dropped: Arc::default() };
         let most = sinks.iter().map(|(level, _)| *level).max().unwrap_or(Level::ERROR);
         let format = tracing_subscriber::fmt().with_writer(queue.clone()).with_max_level(most).with_target(false);
-        // The Kafka client logs each attempt, where its sink logs each outage.
-        let filter = Targets::new().with_default(most).with_target("rskafka", (most > Level::INFO).then_some(most));
         match logging.format {
-            LogFormat::Text => format.with_thread_names(true).finish().with(filter).init(),
-            LogFormat::Json => format.with_thread_names(true).json().flatten_event(true).finish().with(filter).init(),
+            LogFormat::Text => format.with_thread_names(true).init(),
+            LogFormat::Json => format.with_thread_names(true).json().flatten_event(true).init(),
         }
         let (mut thread, dropped) = (Threads::default(), queue.dropped.clone());
         thread.spawn("turms-log".into(), move || write(&waiting, &dropped, sinks))?;

@@ -138,14 +138,7 @@ fn compact(json: &[u8], out: &mut Vec<u8>, mut depth: usize) -> Result<(), Strin
     while let Some(&byte) = json.get(at) {
         at += 1;
         match byte {
-            b'"' => {
-                while let Some(&byte) = json.get(at) {
-                    at += 1 + usize::from(byte == b'\\');
-                    if byte == b'"' {
-                        break;
-                    }
-                }
-            }
+            b'"' => at = end_of_string(json, at),
             b'{' | b'[' if depth >= MAX_DEPTH => return Err(format!("the event is nested over {MAX_DEPTH} deep")),
             b'{' | b'[' => depth += 1,
             b'}' | b']' => depth -= 1,
@@ -158,6 +151,26 @@ fn compact(json: &[u8], out: &mut Vec<u8>, mut depth: usize) -> Result<(), Strin
     }
     out.extend_from_slice(&json[copied..]);
     Ok(())
+}
+
+/// From just inside it to just after it. It looks at eight bytes at a time, since most strings are short.
+#[inline]
+fn end_of_string(json: &[u8], mut at: usize) -> usize {
+    const ONES: u64 = u64::from_ne_bytes([1; 8]);
+    let find = |word: u64, byte: u8| (word ^ (ONES * u64::from(byte))).wrapping_sub(ONES) & !word & ONES << 7;
+    loop {
+        while let Some(word) = json.get(at..).and_then(<[u8]>::first_chunk).map(|bytes| u64::from_le_bytes(*bytes)) {
+            let found = find(word, b'"') | find(word, b'\\');
+            at += found.trailing_zeros() as usize / 8;
+            if found != 0 {
+                break;
+            }
+        }
+        match json.get(at) {
+            Some(b'"') | None => return at + 1,
+            Some(byte) => at += 1 + usize::from(*byte == b'\\'),
+        }
+    }
 }
 
 /// A path is the names that lead to a field. It is never empty.

@@ -26,7 +26,7 @@ sections! {
         sink: SinkKind = SinkKind::Auto,
         /// The topic, or the folder, of an event that no rule sends elsewhere.
         topic: Topic = Topic("events".into()),
-        /// [What is done](events.md#rules) to each event, in order.
+        /// [What is done](collector.md#rules) to each event, in order.
         rules: Vec<Rule>,
         /// The largest body as it is sent.
         max_body_size_bytes: Within<1024, { 16 * MIB }> = Within(MIB),

@@ -65,7 +65,7 @@ impl Worker<'_> {
             self.collecting(key).into_iter().for_each(|state| state.unanswered -= 1);
             self.send_answer(key, answer);
         }
-        self.posts.iter_mut().for_each(|posts| posts.submit());
+        self.posts.iter_mut().filter(|posts| posts.is_full()).for_each(|posts| posts.submit());
         for _ in 0..self.posts.as_ref().map_or(0, |posts| posts.paused.len()) {
             let (has_room, Some(posts)) = (self.has_room(), &mut self.posts) else { return };
             let is_full = posts.is_full();

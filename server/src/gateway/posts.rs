@@ -14,6 +14,8 @@ use crate::events::Batch;
 use crate::runtime::Key;
 
 pub(super) const SINK_AWAY: &str = "the events cannot be stored just now";
+/// A batch of this size is worth a write of its own.
+const AMPLE_BYTES: usize = 256 << 10;
 
 pub(super) struct Posts<'a> {
     pub collector: &'a Collector,
@@ -27,6 +29,7 @@ pub(super) struct Posts<'a> {
     answer_bytes: usize,
     max_bytes: usize,
     flight: Option<Flight<'a>>,
+    has_just_answered: bool,
     spare: Option<Batch>,
     waker: Waker,
 }
@@ -41,7 +44,7 @@ struct Flight<'a> {
 
 impl<'a> Posts<'a> {
     pub(super) fn new(collector: &'a Collector, waker: Waker, max_bytes: usize) -> Self {
-        let (paused, answers, flight, spare) = Default::default();
+        let (paused, answers, flight, has_just_answered, spare) = Default::default();
         Self {
             collector,
             batch: collector.batch(),
@@ -51,6 +54,7 @@ impl<'a> Posts<'a> {
             answer_bytes: 0,
             max_bytes,
             flight,
+            has_just_answered,
             spare,
             waker,
         }
@@ -87,6 +91,10 @@ impl<'a> Posts<'a> {
         if self.flight.is_some() || self.answers.is_empty() {
             return;
         }
+        // Those who have just been answered may post again during the worker's pause, and share this write.
+        if std::mem::take(&mut self.has_just_answered) && self.gathered_bytes() < AMPLE_BYTES.min(self.max_bytes) {
+            return self.waker.wake_by_ref();
+        }
         let next = self.spare.take().unwrap_or_else(|| self.collector.batch());
         let (batch, answers) = (Arc::new(std::mem::replace(&mut self.batch, next)), self.take_answers());
         let (sink, shared) = (&self.collector.sink, batch.clone());
@@ -110,6 +118,7 @@ impl<'a> Posts<'a> {
         let (mut answers, is_stored) = match flight.write.as_mut().poll(&mut Context::from_waker(&self.waker)) {
             Poll::Ready(is_stored) => {
                 drop(flight.write);
+                self.has_just_answered = true;
                 self.spare = Arc::into_inner(flight.batch).map(|mut batch| (batch.clear(), batch).1);
                 (flight.answers, is_stored)
             }

@@ -2,10 +2,10 @@
 
 mod http;
 
-use std::io;
 use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::{fmt, io};
 
 use anyhow::{Context, Result, ensure};
 use futures_rustls::TlsConnector;
@@ -25,7 +25,7 @@ impl<T: AsyncRead + AsyncWrite + Send + Unpin> Duplex for T {}
 
 /// What the callers share. Each part is made when it is first asked for, so a server that calls nobody pays nothing.
 pub struct Outbound {
-    compute: Compute,
+    pub compute: Compute,
     /// `None` trusts what the system does.
     trusted: Option<PathBuf>,
     tls: Mutex<Option<Arc<ClientConfig>>>,
@@ -82,7 +82,18 @@ impl Outbound {
     }
 }
 
+impl fmt::Display for Destination {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.host, self.port)
+    }
+}
+
 impl Destination {
+    /// Another, with the same TLS.
+    pub fn at(&self, host: &str, port: u16) -> Self {
+        Self { compute: self.compute.clone(), host: host.into(), port, tls: self.tls.clone() }
+    }
+
     /// `tune` sees the socket before any byte is sent.
     pub async fn connect(&self, tune: fn(socket2::SockRef<'_>) -> io::Result<()>) -> Result<Box<dyn Duplex>> {
         let (host, port) = (self.host.clone(), self.port);
