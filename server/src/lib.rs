@@ -4,6 +4,7 @@
 
 pub mod app;
 pub mod cli;
+mod import;
 mod load;
 #[cfg(feature = "test-support")]
 pub mod testing;

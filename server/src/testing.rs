@@ -48,7 +48,7 @@ fn load(data_dir: &Path, settings: &[&str]) -> Settings {
 /// Fills a store through the rules, without sockets.
 pub fn with_service(data_dir: &Path, work: impl AsyncFnOnce(&Service)) {
     let budget = Budget { limit_bytes: 1 << 40, workers: 1 };
-    let (service, _compute) = crate::app::open_service(load(data_dir, &[]), budget).unwrap();
+    let (service, _, _compute) = crate::app::open_service(load(data_dir, &[]), budget).unwrap();
     allow_waiting();
     smol::block_on(work(&service));
     drop(service);

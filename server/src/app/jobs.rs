@@ -34,16 +34,26 @@ pub(super) fn start(
         jobs.spawn(every(SECOND, async || drop(service.save_blocks().await))).detach();
         jobs.spawn(every(60 * SECOND, async || service.sweep_limits())).detach();
         jobs.spawn(every(2 * SECOND, async || identities.iter().for_each(|identity| reload(identity)))).detach();
-        jobs.spawn(async { (service.sweep().await, every(60 * SECOND, async || service.sweep().await).await) })
-            .detach();
+        let sweep = async || {
+            if service.runs_jobs() {
+                service.sweep().await
+            }
+        };
+        jobs.spawn(async move { (sweep().await, every(60 * SECOND, sweep).await) }).detach();
         let (users, groups) = (&settings.user, &settings.group);
-        jobs.spawn(at(&users.friend_request.cleanup_cron, || service.delete_expired_petitions::<FRIEND_REQUEST>()))
+        jobs.spawn(at(service, &users.friend_request.cleanup_cron, || {
+            service.delete_expired_petitions::<FRIEND_REQUEST>()
+        }))
+        .detach();
+        jobs.spawn(at(service, &groups.invitation.cleanup_cron, || service.delete_expired_petitions::<INVITATION>()))
             .detach();
-        jobs.spawn(at(&groups.invitation.cleanup_cron, || service.delete_expired_petitions::<INVITATION>())).detach();
-        jobs.spawn(at(&groups.join_request.cleanup_cron, || service.delete_expired_petitions::<JOIN_REQUEST>()))
+        jobs.spawn(at(service, &groups.join_request.cleanup_cron, || {
+            service.delete_expired_petitions::<JOIN_REQUEST>()
+        }))
+        .detach();
+        jobs.spawn(at(service, &settings.message.expired_messages_cleanup_cron, || service.erase_old_messages()))
             .detach();
-        jobs.spawn(at(&settings.message.expired_messages_cleanup_cron, || service.erase_old_messages())).detach();
-        jobs.spawn(at(&hourly, || service.delete_expired_files())).detach();
+        jobs.spawn(at(service, &hourly, || service.delete_expired_files())).detach();
         jobs.spawn(tidy(service)).detach();
         jobs.spawn(log_online_users(service)).detach();
         jobs.spawn(end_a_stuck_shutdown(service)).detach();
@@ -59,13 +69,15 @@ async fn every(interval: Duration, mut job: impl AsyncFnMut()) {
     }
 }
 
-/// In the host's time zone. It looks at the clock each minute at least, since that may be set.
-async fn at<F: Future<Output = service::Result>>(cron: &Cron, job: impl Fn() -> F) {
+/// On the leader, in the host's time zone. It looks at the clock each minute at least, since that may be set.
+async fn at<F: Future<Output = service::Result>>(service: &Service, cron: &Cron, job: impl Fn() -> F) {
     while let Ok(due) = cron.schedule.find_next_occurrence(&ZonedDateTime::now(), false) {
         while let Ok(wait) = Duration::try_from(Timestamp::now().duration_until(due.timestamp())) {
             Timer::after(wait.min(60 * SECOND)).await;
         }
-        if let Err(error) = job().await {
+        if service.runs_jobs()
+            && let Err(error) = job().await
+        {
             tracing::warn!("a scheduled clean-up has failed: {error}");
         }
     }
@@ -131,7 +143,7 @@ fn reload(identity: &Identity) {
 async fn log_online_users(service: &Service) {
     let mut logged = 0;
     every(60 * SECOND, async || {
-        let online = service.presence.crowd().len();
+        let online = service.presence.crowd().len_here();
         if service.settings().log_online_users_number && std::mem::replace(&mut logged, online) != online {
             tracing::info!("{online} users are online");
         }

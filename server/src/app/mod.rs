@@ -2,6 +2,7 @@
 
 mod jobs;
 mod logger;
+mod membership;
 mod ports;
 mod reporter;
 
@@ -14,20 +15,21 @@ use anyhow::{Context, Result, ensure};
 use smol::future::block_on;
 
 pub use self::logger::Logger;
+use self::membership::Membership;
 pub use self::ports::Addresses;
 use self::ports::Certificates;
 use self::reporter::Reporter;
-use crate::admin;
-use crate::cluster::Workers;
+use crate::cluster::{Links, Redis, Workers};
 use crate::collector::Collector;
 use crate::config::{Settings, Shape, Ssl};
 use crate::gateway::Gateway;
 use crate::health::{Fault, Probe};
-use crate::model::Node;
+use crate::model::{Importing, Node};
 use crate::outbound::Outbound;
-use crate::runtime::{Budget, Compute, Threads};
+use crate::runtime::{Backend, Budget, Compute, Threads, allow_waiting};
 use crate::service::{Parts, Service};
 use crate::store::Store;
+use crate::{admin, import};
 
 /// A password hash takes 19 MiB, and one more may run for each such part of the memory limit.
 const BYTES_PER_HASH: u64 = 128 << 20;
@@ -39,6 +41,7 @@ pub struct Server {
     _reporter: Option<Reporter>,
     _admin: Threads,
     _jobs: Threads,
+    _membership: Option<Membership>,
     pub(crate) service: Arc<Service>,
     _compute: Threads,
 }
@@ -52,11 +55,16 @@ impl Server {
         let probe = Probe::new();
         let budget = budget(&settings, &probe)?;
 
-        let (service, compute) = open_service(settings, budget)?;
+        let (service, redis, compute) = open_service(settings, budget)?;
+        if let Some(Importing { origin, .. }) = block_on(service.store.get(0))? {
+            anyhow::bail!("the copying of {origin} is unfinished; run that command again");
+        }
         if let Some(password) = block_on(service.ensure_root_admin())? {
             show_root_password(&password);
         }
-        service.join_cluster(node(&service.settings(), addresses));
+        service.update_this_node(|node| *node = with_addresses(node.clone(), &service.settings(), addresses));
+        let join = |(store, redis)| Membership::start(service.clone(), store, redis);
+        let membership = service.store.mongo().cloned().zip(redis).map(join).transpose()?;
         addresses.websocket.or(addresses.files).inspect(|address| _ = service.file_address.set(*address));
         service.parts.sinks.recover()?;
         let reporter =
@@ -71,6 +79,7 @@ impl Server {
             _reporter: reporter,
             _admin: admin,
             _jobs: jobs,
+            _membership: membership,
             service,
             _compute: compute,
         })
@@ -84,8 +93,8 @@ impl Server {
     }
 }
 
-/// This node's addresses, as the admin API lists them.
-fn node(settings: &Settings, Addresses { tcp, websocket, udp, admin, .. }: Addresses) -> Node {
+/// As the admin API lists them.
+fn with_addresses(node: Node, settings: &Settings, Addresses { tcp, websocket, udp, admin, .. }: Addresses) -> Node {
     let url =
         |scheme, ssl: &Ssl, address: SocketAddr| format!("{scheme}{}://{address}", if ssl.enabled { "s" } else { "" });
     Node {
@@ -95,7 +104,7 @@ fn node(settings: &Settings, Addresses { tcp, websocket, udp, admin, .. }: Addre
         websocket_address: websocket.map(|it| url("ws", &settings.gateway.websocket.ssl, it)),
         tcp_address: tcp.map(|it| it.to_string()),
         udp_address: udp.map(|it| it.to_string()),
-        ..Node::default()
+        ..node
     }
 }
 
@@ -115,10 +124,12 @@ fn budget(settings: &Settings, probe: &Probe) -> Result<Budget> {
     Ok(Budget { limit_bytes, workers })
 }
 
-fn prepare(settings: &Settings, budget: Budget) -> Result<(Parts, Compute, Threads)> {
+fn prepare(settings: &Settings, budget: Budget) -> Result<(Parts, Outbound, Option<Redis>, Threads)> {
     let hashes = (budget.limit_bytes / BYTES_PER_HASH) as usize;
     let (compute, threads) = Compute::start(settings.runtime.compute_threads.0, hashes)?;
-    let parts = Parts::new(settings, &Outbound::new(compute.clone(), settings.trusted_certificates.clone()))?;
+    let outbound = Outbound::new(compute, settings.trusted_certificates.clone());
+    let parts = Parts::new(settings, &outbound)?;
+    let redis = settings.is_clustered().then(|| Redis::new(&settings.redis_uri.0, &outbound)).transpose();
     parts
         .sinks
         .collector
@@ -126,16 +137,33 @@ fn prepare(settings: &Settings, budget: Budget) -> Result<(Parts, Compute, Threa
         .map(|sink| Collector::new(&settings.collector, sink))
         .transpose()
         .context("turms.collector")?;
-    Ok((parts, compute, threads))
+    Ok((parts, outbound, redis.context("turms.redis.uri")?, threads))
+}
+
+/// In a cluster it takes a lease too.
+fn open_store(settings: &Settings, budget: Budget, outbound: &Outbound, workers: &Arc<Workers>) -> Result<Store> {
+    let (folder, cache_bytes) = (&settings.data_dir, settings.store_cache_bytes.0.min(budget.part(16)));
+    if !settings.is_clustered() {
+        return Ok(Store::open(folder, cache_bytes, budget, outbound.compute.clone())?);
+    }
+    block_on(async {
+        let store =
+            Store::connect(&settings.mongo_uri.0, folder, cache_bytes, outbound.backend()?, outbound.compute.clone())
+                .await?;
+        if let Some(mongo) = store.mongo() {
+            membership::take_lease(mongo, workers, settings.cluster.lease()).await?;
+        }
+        Ok(store)
+    })
 }
 
 /// The service must be dropped before the threads.
-pub(crate) fn open_service(settings: Settings, budget: Budget) -> Result<(Arc<Service>, Threads)> {
-    let (parts, compute, threads) = prepare(&settings, budget)?;
-    let store = Store::open(&settings.data_dir, settings.store_cache_bytes.0, budget, compute.clone());
-    let service =
-        Service::new(settings, store.context("cannot open the store")?, compute, Workers::new(budget)?, parts);
-    Ok((Arc::new(block_on(service)?), threads))
+pub(crate) fn open_service(settings: Settings, budget: Budget) -> Result<(Arc<Service>, Option<Redis>, Threads)> {
+    let (parts, outbound, redis, threads) = prepare(&settings, budget)?;
+    let links = Links::new(settings.is_clustered().then(|| 2 * settings.cluster.lease()));
+    let workers = Arc::new(Workers::new(budget, links)?);
+    let store = open_store(&settings, budget, &outbound, &workers).context("cannot open the store")?;
+    Ok((Arc::new(block_on(Service::new(settings, store, outbound.compute, workers, parts))?), redis, threads))
 }
 
 /// All that a start checks but for the ports and the store.
@@ -146,10 +174,35 @@ pub fn check(settings: &Settings) -> Result<()> {
 
 /// Returns the password, which is made up if none is given.
 pub fn reset_root_password(settings: Settings, given: Option<String>) -> Result<String> {
-    ensure!(Store::exists(&settings.data_dir), "{} holds no store; see --data-dir", settings.data_dir.display());
+    let exists = settings.is_clustered() || Store::exists(&settings.data_dir);
+    ensure!(exists, "{} holds no store; see --data-dir", settings.data_dir.display());
     let budget = budget(&settings, &Probe::new())?;
-    let (service, _compute) = open_service(settings, budget)?;
+    let (service, _, _compute) = open_service(settings, budget)?;
     let reset = block_on(service.reset_root_password(given));
     drop(service);
     Ok(reset?)
+}
+
+pub fn import(mut settings: Settings, options: &import::Options) -> Result<()> {
+    // What Turms has stored is no news.
+    settings.events.enabled = false;
+    let budget = budget(&settings, &Probe::new())?;
+    let (service, _, _compute) = open_service(settings, budget)?;
+    allow_waiting();
+    let imported = block_on(import::import(options, &service, Backend::start()?.into()));
+    drop(service);
+    imported
+}
+
+pub fn migrate(settings: Settings) -> Result<()> {
+    ensure!(settings.is_clustered(), "give the cluster's turms.mongo.uri and turms.redis.uri");
+    ensure!(Store::exists(&settings.data_dir), "{} holds no store; see --data-dir", settings.data_dir.display());
+    let (budget, folder) = (budget(&settings, &Probe::new())?, settings.data_dir.clone());
+    let (service, _, _compute) = open_service(settings, budget)?;
+    let source = Store::open(&folder, service.settings().store_cache_bytes.0, budget, service.compute.clone());
+    allow_waiting();
+    let migrated =
+        source.context("cannot open the embedded store").and_then(|it| block_on(import::migrate(&it, &service)));
+    drop(service);
+    migrated
 }

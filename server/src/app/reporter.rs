@@ -16,11 +16,11 @@ pub(super) struct Reporter {
 
 impl Reporter {
     pub(super) fn start(service: Arc<Service>, sink: Arc<Sink>) -> Result<Self> {
-        let (position, mut reporter) =
-            (block_on(service.begin_reporting())?, Self { service: service.clone(), thread: Threads::default() });
+        block_on(service.begin_reporting())?;
+        let mut reporter = Self { service: service.clone(), thread: Threads::default() };
         reporter.thread.spawn_async("turms-events".into(), async move || {
             allow_waiting();
-            zip(service.keep_reporting(&sink, position), service.keep_noting_presence()).await;
+            zip(service.keep_reporting(&sink), service.keep_noting_presence()).await;
         })?;
         Ok(reporter)
     }

@@ -29,6 +29,7 @@ pub(super) fn run(Loaded { mut settings, ignored }: Loaded) -> Result<()> {
         &mut collector.host,
     ];
     hosts.into_iter().for_each(|host| *host = Ipv4Addr::LOCALHOST.into());
+    (settings.mongo_uri, settings.redis_uri) = Default::default();
     (settings.data_dir, settings.password.initial_root_password) =
         (folder.path().into(), Secret(root_password.clone()));
     serve(Loaded { settings, ignored }, async |server| {

@@ -14,7 +14,7 @@ use smol::stream::StreamExt;
 
 use crate::app::{self, Addresses, Logger, Server};
 use crate::config::{Loaded, Settings, Sources, Ssl};
-use crate::{load, runtime};
+use crate::{import, load, runtime};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -45,7 +45,7 @@ enum Command {
     /// Check or show the settings
     #[command(subcommand)]
     Config(Config),
-    /// Give the admin `turms` a new password. The server must be stopped
+    /// Give the admin `turms` a new password. Outside a cluster the server must be stopped
     ResetRootPassword {
         /// Read it from standard input, in place of making one up
         #[arg(long)]
@@ -53,6 +53,15 @@ enum Command {
         #[command(flatten)]
         options: Options,
     },
+    /// Copy a stopped Turms' database into a new store, embedded or a cluster's. After a stop it goes on
+    Import {
+        #[command(flatten)]
+        origin: import::Options,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// Copy the embedded store into the empty database of turms.mongo.uri. After a stop it goes on
+    Migrate(Options),
     /// Drive fake clients against a server, and report throughput, latency and losses
     Load(load::Options),
 }
@@ -137,6 +146,8 @@ fn run(command: Command) -> Result<()> {
                 if password_stdin { "given" } else { &password }
             ));
         }
+        Command::Import { origin, options } => app::import(options.load()?.settings, &origin)?,
+        Command::Migrate(options) => app::migrate(options.load()?.settings)?,
         Command::Load(options) => load::run(options)?,
     }
     Ok(())
@@ -157,6 +168,12 @@ fn serve(Loaded { settings, ignored }: Loaded, beside: impl AsyncFnOnce(&Server)
     let file_scheme = secure(&settings.gateway.websocket.ssl, "http", "https");
     let collector_scheme = secure(&settings.collector.ssl, "http", "https");
     let admin_scheme = secure(&settings.admin_api.ssl, "http", "https");
+    if settings.is_clustered() && crate::store::Store::exists(&data_dir) {
+        tracing::warn!(
+            "the store in {} is not used in a cluster; `turms-server migrate` copies it",
+            data_dir.display()
+        );
+    }
     let server = Server::start(settings, |password| {
         say(format_args!("Root admin  turms, with the password {password} (shown only this once)"));
     })?;

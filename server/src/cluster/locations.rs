@@ -14,7 +14,7 @@ const MAX_LATITUDE: f64 = 85.051_128_78;
 /// A user, or one of the user's devices.
 pub type Spot = (UserId, Option<DeviceType>);
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Point {
     pub latitude: f32,
     pub longitude: f32,

@@ -1,11 +1,20 @@
-//! Presence and routing. All sessions are on this node.
+//! Presence and routing.
+//!
+//! In a cluster every node knows every session, and is the only one to speak for its own. Nodes tell each other `news`
+//! over `links`, which `redis` carries. So Redis stores nothing.
 
 mod attendance;
+mod links;
 mod locations;
+mod news;
 mod presence;
+mod redis;
 mod watch;
 mod workers;
 
+pub use links::{Arrival, HERE, Links, Peer, PeerId};
 pub use locations::{Locations, Neighbour, Point, Spot};
+pub use news::{Answer, News, Question};
 pub use presence::{Crowd, Presence, Seat};
+pub use redis::Redis;
 pub use workers::{Entrance, LoginDetails, Mail, Protocol, SessionInfo, WorkerMeters, Workers};

@@ -4,13 +4,15 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use parking_lot::{RwLock, RwLockReadGuard};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use turms_proto::{DeviceType, UserStatus};
 
-use super::Workers;
 use super::attendance::Attendance;
+use super::news::Stamped;
 use super::watch::Watches;
-use crate::model::{Map, Millis, Note, UserId};
+use super::{HERE, News, PeerId, Workers};
+use crate::model::{Map, Millis, Note, UserId, now};
 use crate::runtime::Key;
 use crate::store::Roster;
 
@@ -19,28 +21,44 @@ const SMALL_GROUP: usize = 1024;
 const REMEMBERED_ARRIVALS: usize = 4096;
 
 /// One session's place.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Seat {
+    #[serde(skip)]
+    pub node: PeerId,
     pub worker: u16,
     pub key: Key,
+    #[serde(with = "super::news::Device")]
     pub device: DeviceType,
 }
 
 impl Seat {
-    pub(super) const FIRST: Self = Self { worker: 0, key: Key::FIRST, device: DeviceType(i32::MIN) };
+    pub(super) const FIRST: Self = Self { node: HERE, worker: 0, key: Key::FIRST, device: DeviceType(i32::MIN) };
 }
 
 #[derive(Default)]
-pub struct Online {
-    pub status: UserStatus,
+struct Online {
+    stamped: Stamped,
     /// Never empty.
-    pub seats: SmallVec<[Seat; 1]>,
+    seats: SmallVec<[Seat; 1]>,
 }
 
-pub struct Presence(RwLock<Crowd>);
+impl Online {
+    fn set_status(&mut self, status: UserStatus) {
+        self.stamped = Stamped { seconds: ((now() / 1000) as u32).max(self.stamped.seconds.saturating_add(1)), status };
+    }
+
+    fn is_here(&self) -> bool {
+        self.seats.iter().any(|seat| seat.node == HERE)
+    }
+}
+
+/// Other nodes are told of a change under its lock, so they hear of all in order.
+pub struct Presence(RwLock<Crowd>, Arc<Workers>);
 
 pub struct Crowd {
     users: Map<UserId, Online>,
+    /// How many of them have a session on this node.
+    here: usize,
     /// The last few who came online, and how many ever have.
     arrivals: (VecDeque<UserId>, u64),
     watches: Watches,
@@ -53,13 +71,50 @@ impl Crowd {
         self.users.len()
     }
 
+    pub fn len_here(&self) -> usize {
+        self.here
+    }
+
+    /// It looks at every user.
+    pub fn len_by_node(&self) -> Map<PeerId, usize> {
+        let mut counts = Map::default();
+        for seats in self.users.values().map(|online| &online.seats) {
+            let firsts = (0..seats.len()).filter(|at| seats[..*at].iter().all(|it| it.node != seats[*at].node));
+            firsts.for_each(|at| *counts.entry(seats[at].node).or_default() += 1);
+        }
+        counts
+    }
+
+    /// It looks at every user.
+    pub fn seats_on(&self, node: PeerId) -> Vec<(UserId, Seat)> {
+        let all = self.users.iter().flat_map(|(user, online)| online.seats.iter().map(|seat| (*user, *seat)));
+        all.filter(|(_, seat)| seat.node == node).collect()
+    }
+
+    /// The one way in which a user's seats or status change.
+    fn change<T>(&mut self, user: UserId, change: impl FnOnce(&mut Online) -> T) -> T {
+        let online = self.users.entry(user).or_default();
+        let (was_online, was_here, result) = (!online.seats.is_empty(), online.is_here(), change(online));
+        self.here = self.here + usize::from(online.is_here()) - usize::from(was_here);
+        if online.seats.is_empty() {
+            self.users.remove(&user);
+        } else if !was_online {
+            let (arrivals, count) = &mut self.arrivals;
+            arrivals.drain(..usize::from(arrivals.len() == REMEMBERED_ARRIVALS));
+            arrivals.push_back(user);
+            *count += 1;
+        }
+        self.refresh_watches(user);
+        result
+    }
+
     #[inline]
     pub fn seats(&self, user: UserId) -> &[Seat] {
         self.users.get(&user).map_or(&[], |online| &online.seats)
     }
 
     pub fn status(&self, user: UserId) -> UserStatus {
-        self.users.get(&user).map_or(UserStatus::OFFLINE, |online| online.status)
+        self.users.get(&user).map_or(UserStatus::OFFLINE, |online| online.stamped.status)
     }
 
     /// `is_blocked` says that the user has blocked the viewer.
@@ -110,17 +165,12 @@ fn shown(user: UserId, status: UserStatus, hides_invisible: bool) -> impl Fn(Use
 
 impl Presence {
     pub fn new(workers: Arc<Workers>) -> Self {
-        let (users, arrivals) = Default::default();
-        Self(RwLock::new(Crowd {
-            users,
-            arrivals,
-            watches: Watches::new(workers),
-            hides_invisible: true,
-            attendance: None,
-        }))
+        let (users, here, arrivals, attendance) = Default::default();
+        let watches = Watches::new(workers.clone());
+        Self(RwLock::new(Crowd { users, here, arrivals, watches, hides_invisible: true, attendance }), workers)
     }
 
-    /// Seats a session and returns those that it displaces, or `None` if it has rivals and may not displace them.
+    /// Seats a session of this node and returns those that it displaces, or `None` if it has rivals and may not displace them.
     /// No status leaves the user's as it is.
     pub fn claim(
         &self,
@@ -130,51 +180,64 @@ impl Presence {
         is_rival: impl Fn(DeviceType) -> bool,
         may_displace: bool,
     ) -> Option<Vec<Seat>> {
-        let crowd = &mut *self.0.write();
-        let online = crowd.users.entry(user).or_default();
-        let rivals: Vec<_> = online.seats.iter().filter(|seat| is_rival(seat.device)).copied().collect();
-        if !rivals.is_empty() && !may_displace {
-            return None;
-        }
-        if online.seats.is_empty() {
-            let (arrivals, count) = &mut crowd.arrivals;
-            arrivals.drain(..usize::from(arrivals.len() == REMEMBERED_ARRIVALS));
-            arrivals.push_back(user);
-            *count += 1;
-        }
-        online.seats.retain(|seat| !rivals.contains(seat));
-        online.seats.push(seat);
-        online.status = status.unwrap_or(online.status);
-        crowd.refresh_watches(user);
-        Some(rivals)
+        self.0.write().change(user, |online| {
+            let rivals: Vec<_> = online.seats.iter().filter(|seat| is_rival(seat.device)).copied().collect();
+            if !rivals.is_empty() && !may_displace {
+                return None;
+            }
+            online.seats.retain(|seat| !rivals.contains(seat));
+            online.seats.push(seat);
+            status.into_iter().for_each(|status| online.set_status(status));
+            let on = |node| rivals.iter().copied().filter(move |seat| seat.node == node);
+            self.1.links.tell_all(|peer| News::Seated(user, seat, online.stamped, on(peer).collect()));
+            on(HERE).for_each(|old| self.1.links.tell_all(|_| News::Left(user, old)));
+            Some(rivals)
+        })
+    }
+
+    /// Another node's session, or with no seat its word of the status.
+    pub fn learn(&self, user: UserId, seat: Option<Seat>, stamped: Stamped) {
+        self.0.write().change(user, |online| {
+            online.seats.extend(seat);
+            online.stamped = online.stamped.max(stamped);
+        });
+    }
+
+    /// Opens a link, and tells it of this node's sessions, which it returns.
+    pub fn introduce(&self, token: i64, number: i32) -> (PeerId, Vec<(UserId, Seat)>) {
+        let (crowd, links) = (self.0.read(), &self.1.links);
+        let (peer, seats) = (links.open(token, number), crowd.seats_on(HERE));
+        let stamped = |user| crowd.users.get(user).map(|online| online.stamped).unwrap_or_default();
+        seats.iter().for_each(|(user, seat)| links.tell(peer, &News::Seated(*user, *seat, stamped(user), Vec::new())));
+        (peer, seats)
     }
 
     /// Returns false for a seat that was displaced.
     pub fn leave(&self, user: UserId, seat: Seat) -> bool {
         let crowd = &mut *self.0.write();
         crowd.watches.replace(seat, user, Vec::new());
-        let Some(online) = crowd.users.get_mut(&user).filter(|online| online.seats.contains(&seat)) else {
-            return false;
-        };
-        online.seats.retain(|other| *other != seat);
-        if online.seats.is_empty() {
-            crowd.users.remove(&user);
-            crowd.refresh_watches(user);
+        let is_held = crowd.seats(user).contains(&seat);
+        if is_held {
+            crowd.change(user, |online| online.seats.retain(|other| *other != seat));
         }
-        true
+        if is_held && seat.node == HERE {
+            self.1.links.tell_all(|_| News::Left(user, seat));
+        }
+        is_held
     }
 
     /// Does nothing for a user who is offline.
     pub fn set_status(&self, user: UserId, status: UserStatus) {
-        let crowd = &mut *self.0.write();
-        crowd.users.entry(user).and_modify(|online| online.status = status);
-        crowd.refresh_watches(user);
+        self.0.write().change(user, |online| {
+            online.set_status(status);
+            self.1.links.tell_all(|_| News::Status(user, online.stamped));
+        });
     }
 
     pub fn hide_invisible(&self, hides: bool) {
         let crowd = &mut *self.0.write();
         crowd.hides_invisible = hides;
-        let invisible = crowd.users.iter().filter(|(_, online)| online.status == UserStatus::INVISIBLE);
+        let invisible = crowd.users.iter().filter(|(_, online)| online.stamped.status == UserStatus::INVISIBLE);
         Vec::from_iter(invisible.map(|(user, _)| *user)).into_iter().for_each(|user| crowd.refresh_watches(user));
     }
 

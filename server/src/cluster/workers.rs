@@ -1,4 +1,4 @@
-//! The workers as other threads see them: a mailbox and some meters each.
+//! The workers as other threads see them: a mailbox and some meters each. What is for another node goes to its link.
 
 use std::collections::BTreeSet;
 use std::io;
@@ -6,12 +6,13 @@ use std::net::IpAddr;
 use std::sync::Arc;
 
 use rustls::ServerConfig;
+use serde::{Deserialize, Serialize};
 use smol::channel::{Sender, bounded};
 use turms_proto::{CloseStatus, DeviceType, Proto, TurmsNotification};
 
-use super::{Point, Seat};
+use super::{Answer, HERE, Links, News, Point, Question, Seat};
 use crate::model::{Millis, UserId};
-use crate::runtime::{Alarm, Budget, Histogram, Key, Mailbox, Meter, Parcel, Stream};
+use crate::runtime::{Alarm, Budget, Busy, Histogram, Key, Mailbox, Meter, Parcel, Stream};
 
 const MAX_MAIL_BYTES: usize = 4 << 20;
 
@@ -44,8 +45,10 @@ pub enum Protocol {
     Collector,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct SessionInfo {
     pub id: i32,
+    #[serde(with = "super::news::Device")]
     pub device: DeviceType,
     pub address: IpAddr,
     pub login_date: Millis,
@@ -55,7 +58,7 @@ pub struct SessionInfo {
 }
 
 /// What a client may say of itself at its login, for admins to see.
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct LoginDetails {
     pub device: Details,
     pub location: Option<(Point, Option<Millis>, Details)>,
@@ -97,33 +100,62 @@ pub struct WorkerMeters {
 pub struct Workers {
     pub mailboxes: Vec<Mailbox<Mail>>,
     pub meters: Vec<WorkerMeters>,
+    pub links: Links,
 }
 
 impl Workers {
-    pub fn new(budget: Budget) -> io::Result<Self> {
+    pub fn new(budget: Budget, links: Links) -> io::Result<Self> {
         let mailbox = |_| Ok(Mailbox::new(Alarm::new()?, budget.scale(MAX_MAIL_BYTES)));
         let mailboxes = (0..budget.workers).map(mailbox).collect::<io::Result<_>>()?;
-        Ok(Self { mailboxes, meters: (0..budget.workers).map(|_| WorkerMeters::default()).collect() })
+        Ok(Self { mailboxes, meters: (0..budget.workers).map(|_| WorkerMeters::default()).collect(), links })
     }
 
-    pub fn post(&self, seat: Seat, mail: impl FnOnce(Key) -> Mail) {
-        self.mailboxes[usize::from(seat.worker)].post(mail(seat.key), 0);
+    fn post(&self, seat: Seat, mail: impl FnOnce(Key) -> Mail) {
+        self.mailboxes.get(usize::from(seat.worker)).inspect(|mailbox| mailbox.post(mail(seat.key), 0));
     }
 
     pub fn close(&self, seats: impl IntoIterator<Item = Seat>, status: CloseStatus) {
-        seats.into_iter().for_each(|seat| self.post(seat, |key| Mail::Close(key, status)));
+        seats.into_iter().for_each(|seat| match seat.node {
+            HERE => self.post(seat, |key| Mail::Close(key, status)),
+            peer => self.links.tell(peer, &News::Close(seat, status)),
+        });
+    }
+
+    pub fn keep_alive(&self, seat: Seat) {
+        match seat.node {
+            HERE => self.post(seat, Mail::KeepAlive),
+            peer => self.links.tell(peer, &News::KeepAlive(seat)),
+        }
     }
 
     /// For a push that no worker makes.
     pub fn push(&self, seats: impl IntoIterator<Item = Seat>, notification: &TurmsNotification) {
+        let ((near, mut far), payload): ((Vec<_>, Vec<_>), _) =
+            (seats.into_iter().partition(|seat| seat.node == HERE), notification.to_bytes());
+        self.deliver([(&near[..], &payload[..])]);
+        if !far.is_empty() {
+            self.links.push(&mut far, &payload);
+        }
+    }
+
+    /// To seats on this node.
+    pub fn deliver<'a>(&self, pushes: impl IntoIterator<Item = (&'a [Seat], &'a [u8])>) {
         let mut parcels = Vec::from_iter(self.mailboxes.iter().map(|_| Parcel::default()));
-        seats.into_iter().for_each(|seat| parcels[usize::from(seat.worker)].address(seat.key));
-        let payload = notification.to_bytes();
-        for (mut parcel, mailbox) in parcels.into_iter().zip(&self.mailboxes) {
-            parcel.pack(&payload);
+        for (seats, payload) in pushes {
+            seats.iter().for_each(|seat| _ = parcels.get_mut(usize::from(seat.worker)).map(|it| it.address(seat.key)));
+            parcels.iter_mut().for_each(|parcel| parcel.pack(payload));
+        }
+        for (parcel, mailbox) in parcels.into_iter().zip(&self.mailboxes) {
             if let size @ 1.. = parcel.size() {
                 mailbox.post(Mail::Pushes(parcel), size);
             }
+        }
+    }
+
+    /// Workers stop reading when they are behind, and so must every other way in.
+    pub async fn room(&self) {
+        while self.mailboxes.iter().any(Mailbox::is_full) {
+            smol::Timer::after(std::time::Duration::from_millis(1)).await;
         }
     }
 
@@ -131,22 +163,43 @@ impl Workers {
         self.mailboxes.iter().for_each(|mailbox| mailbox.post(mail(), 0));
     }
 
-    pub async fn describe(&self, seat: Seat) -> Option<SessionInfo> {
-        let (reply, info) = bounded(1);
-        self.post(seat, |key| Mail::Describe(key, reply));
-        info.recv().await.ok()
+    /// `None` if the session has ended.
+    pub async fn describe(&self, seat: Seat) -> Result<Option<SessionInfo>, Busy> {
+        let answer = match seat.node {
+            HERE => self.answer(Question::Describe(seat)).await,
+            peer => self.links.ask(Some(peer), Question::Describe(seat)).await?.pop(),
+        };
+        Ok(if let Some(Answer::Session(info)) = answer { Some(info) } else { None })
     }
 
-    pub async fn sessions_at(&self, addresses: BTreeSet<IpAddr>) -> Vec<(UserId, DeviceType)> {
-        let ((reply, found), mut sessions) = (bounded(self.mailboxes.len()), Vec::new());
-        if !addresses.is_empty() {
-            self.post_to_all(|| Mail::Find(addresses.clone(), reply.clone()));
+    pub async fn sessions_at(&self, addresses: BTreeSet<IpAddr>) -> Result<Vec<(UserId, DeviceType)>, Busy> {
+        if addresses.is_empty() {
+            return Ok(Vec::new());
         }
-        drop(reply);
-        while let Ok(mut some) = found.recv().await {
-            sessions.append(&mut some);
+        let question = Question::SessionsAt(addresses);
+        let answers = self.links.ask(None, question.clone()).await?.into_iter().chain(self.answer(question).await);
+        let found = answers.flat_map(|answer| if let Answer::Sessions(some) = answer { some } else { Vec::new() });
+        Ok(found.map(|(user, device)| (user, DeviceType(device))).collect())
+    }
+
+    /// For this node.
+    pub async fn answer(&self, question: Question) -> Option<Answer> {
+        match question {
+            Question::Describe(seat) => {
+                let (reply, info) = bounded(1);
+                self.post(seat, |key| Mail::Describe(key, reply));
+                info.recv().await.ok().map(Answer::Session)
+            }
+            Question::SessionsAt(addresses) => {
+                let ((reply, found), mut sessions) = (bounded(self.mailboxes.len()), Vec::new());
+                self.post_to_all(|| Mail::Find(addresses.clone(), reply.clone()));
+                drop(reply);
+                while let Ok(some) = found.recv().await {
+                    sessions.extend(some.into_iter().map(|(user, device)| (user, device.0)));
+                }
+                Some(Answer::Sessions(sessions))
+            }
         }
-        sessions
     }
 
     pub fn sum(&self, meter: impl Fn(&WorkerMeters) -> &Meter) -> u64 {

@@ -1,13 +1,13 @@
 //! Reading settings. The file comes first, then the environment, then the command line; the last one wins.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
 use serde::de::{self, Deserialize, DeserializeSeed, MapAccess, Visitor};
 use serde_json::Value as Json;
 
-use super::declare::{Entry, Node, join};
+use super::declare::{Entry, Node, Value, join};
 use super::values::{as_text, yaml_options};
 use super::{Settings, names};
 
@@ -39,8 +39,12 @@ pub struct Error {
 impl Sources {
     pub fn load(&self) -> Result<Loaded, Error> {
         let mut settings = Settings::default();
-        let mut loader =
-            Loader { entries: settings.entries(), ignored: BTreeSet::new(), environment: &self.environment };
+        let mut loader = Loader {
+            entries: settings.entries(),
+            ignored: BTreeSet::new(),
+            uris: BTreeMap::new(),
+            environment: &self.environment,
+        };
         let at = |place: &dyn fmt::Display, problem| Error { place: place.to_string(), problem };
         if let Some(file) = &self.file {
             loader.read_file(file).map_err(|problem| at(&file.display(), problem))?;
@@ -56,7 +60,11 @@ impl Sources {
             let pair = assignment.split_once('=').ok_or_else(|| format!("expected PATH=VALUE, got {assignment:?}"));
             pair.and_then(|(name, text)| loader.set(name.trim(), text)).map_err(|problem| at(&"--set", problem))?;
         }
+        loader.merge_uris().map_err(|problem| at(&"the cluster", problem))?;
         let ignored = loader.ignored;
+        if settings.mongo_uri.0.is_empty() != settings.redis_uri.0.is_empty() {
+            return Err(at(&"the cluster", "it needs both turms.mongo.uri and turms.redis.uri".into()));
+        }
         Ok(Loaded { settings, ignored })
     }
 }
@@ -64,6 +72,8 @@ impl Sources {
 struct Loader<'a> {
     entries: Vec<Entry<'a>>,
     ignored: BTreeSet<String>,
+    /// By the name that each was given under.
+    uris: BTreeMap<String, Vec<String>>,
     environment: &'a [(String, String)],
 }
 
@@ -95,7 +105,18 @@ impl Loader<'_> {
         match self.find(name).ok_or_else(|| self.unknown(name))? {
             Known::Ours(index) => {
                 let Entry { path, value, .. } = &mut self.entries[index];
+                if matches!(&**path, "mongo.uri" | "redis.uri") {
+                    self.uris.insert(path.clone(), vec![text.trim().into()]);
+                }
                 value.set(text).map_err(|expected| format!("turms.{path} must be {expected}"))
+            }
+            Known::OnlyTurms(path) if names::shared_uri(path).is_some() => {
+                let mut uris = vec![text.trim().to_owned()];
+                if path.ends_with("list") {
+                    uris.set(text).map_err(|expected| format!("turms.{path} must be {expected}"))?;
+                }
+                self.uris.insert(path.into(), uris);
+                Ok(())
             }
             Known::OnlyTurms(path) if names::is_safe_to_ignore(path, text) => {
                 self.ignored.insert(format!("turms.{path}"));
@@ -103,6 +124,22 @@ impl Loader<'_> {
             }
             Known::OnlyTurms(path) => Err(format!("turms.{path} is not supported, and is not safe to ignore")),
         }
+    }
+
+    /// Any one of Turms' URIs stands for all of its kind.
+    fn merge_uris(&mut self) -> Result<(), String> {
+        let mut firsts = BTreeMap::new();
+        for (name, uri) in std::mem::take(&mut self.uris)
+            .into_iter()
+            .flat_map(|(name, all)| all.into_iter().map(move |it| (name.clone(), it)))
+        {
+            let ours = names::shared_uri(&name).map_or(name.clone(), Into::into);
+            let (first_name, first) = firsts.entry(ours).or_insert((name.clone(), uri.clone()));
+            if *first != uri {
+                return Err(format!("turms.{first_name} and turms.{name} hold different URIs, and one serves for all"));
+            }
+        }
+        firsts.into_iter().try_for_each(|(ours, (_, uri))| self.set(&format!("turms.{ours}"), &uri))
     }
 
     /// Fills in `${NAME}` and `${NAME:default}`, as Spring does. Left as it is, one could become a password.
@@ -148,7 +185,7 @@ impl<'de> DeserializeSeed<'de> for Section<'_, '_> {
             None if names::foreign_section(&self.path).is_none() => return yaml.deserialize_any(self),
             _ => Json::deserialize(yaml)?,
         };
-        if matches!(known, Some(Known::Ours(_))) {
+        if known.is_some_and(|it| !matches!(it, Known::OnlyTurms(path) if names::shared_uri(path).is_none())) {
             self.expand(&mut value).map_err(|problem| de::Error::custom(format!("{}: {problem}", self.path)))?;
         }
         if value.is_null() { Ok(()) } else { self.loader.set(&self.path, &as_text(&value)).map_err(de::Error::custom) }
@@ -285,6 +322,20 @@ mod tests {
     }
 
     #[test]
+    fn any_one_of_turms_uris_stands_for_all_and_differing_ones_are_refused() {
+        let yaml =
+            "turms.service.mongo.user.uri: mongodb://a,b/${DB}\nturms.gateway.redis.session.uri-list: ['redis://r']";
+        let same = load(yaml, &[("DB", "x")], &["turms.service.mongo.group.uri=mongodb://a,b/x"]).unwrap().settings;
+        assert_eq!([same.mongo_uri.0, same.redis_uri.0], ["mongodb://a,b/x", "redis://r"]);
+        for other in ["turms.mongo.uri=mongodb://hush", "turms.service.redis.location.uri-list=redis://r,redis://hush"]
+        {
+            let problem = load(yaml, &[("DB", "x")], &[other]).err().unwrap();
+            assert!(problem.contains("different URIs") && !problem.contains("hush"), "{problem}");
+        }
+        assert!(problem("turms.mongo.uri: mongodb://a").contains("needs both"));
+    }
+
+    #[test]
     fn a_file_may_refer_to_variables_that_are_set() {
         let yaml = "turms.gateway.tcp.port: ${PORT:7}\nturms.security.password.initial-root-password: a${SECRET}b";
         let settings = load(yaml, &[("SECRET", "${x}")], &[]).unwrap().settings;
@@ -329,6 +380,9 @@ mod tests {
             "events.",
             "sink.",
             "hooks.",
+            "mongo.uri",
+            "redis.uri",
+            "lease-seconds",
         ];
         assert!(own.iter().all(|path| expected.iter().any(|part| path.contains(part))), "{own:?}");
     }

@@ -33,6 +33,15 @@ const GUARDS: &[(&str, &[&str])] = &[
     ("ldap.user.ssl.trust-store", &[""]),
 ];
 
+/// Our one setting for a Turms URI of which there is one for each domain.
+pub(super) fn shared_uri(path: &str) -> Option<&'static str> {
+    match path.split('.').collect::<Vec<_>>()[..] {
+        ["gateway" | "service", "mongo", _, "uri"] => Some("mongo.uri"),
+        ["gateway" | "service", "redis", _, "uri" | "uri-list"] => Some("redis.uri"),
+        _ => None,
+    }
+}
+
 /// Sections of Spring, and of the plugins whose work this server does not do.
 const FOREIGN: &[&str] = &["spring", "logging", "turms-plugin.minio", "turms-plugin.push", "turms-plugin.rasa"];
 

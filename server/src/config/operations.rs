@@ -56,7 +56,7 @@ sections! {
     pub struct Cluster {
         /// The cluster's name.
         id: String = "turms".into(),
-        /// This node's id. Empty means `main`.
+        /// This node's id. Empty means `main`, and in a cluster one made from the host and the data folder.
         [as "node.id"] node_id: String,
         /// Its name. Empty means its id.
         [as "node.name"] node_name: String,
@@ -68,6 +68,8 @@ sections! {
         [in "node"] leader_eligible: bool = true,
         /// If false, it serves no client until an admin makes it active.
         [in "node"] active_by_default: bool = true,
+        /// How long the others wait for a node that has fallen silent. Logins and changes of permissions wait too.
+        lease_seconds: Within<4, 60> = Within(6),
     }
 
     pub struct Logging {
@@ -89,6 +91,12 @@ sections! {
         [in "file"] max_files: Within<1, 100_000> = Within(320),
         /// Whether they are gzipped.
         [as "file.compression.enabled"] compresses: bool = true,
+    }
+}
+
+impl Cluster {
+    pub fn lease(&self) -> std::time::Duration {
+        std::time::Duration::from_secs(self.lease_seconds.0 as u64)
     }
 }
 

@@ -37,6 +37,10 @@ sections! {
         [in "service.client-api"] disabled_endpoints: Requests,
         [in "service"] admin_api: AdminApi,
         cluster: Cluster,
+        /// With `redis.uri` it makes this server a node of a cluster. Its path names the database, or else `turms`.
+        [as "mongo.uri"] mongo_uri: Secret,
+        /// `redis://` or `rediss://`, with `-sentinel` or `-cluster` before the colon for those.
+        [as "redis.uri"] redis_uri: Secret,
         location: Location,
         [in "service"] user: User,
         [in "service"] group: Group,
@@ -253,5 +257,11 @@ impl Session {
     /// Whether users must have a record and give its password.
     pub fn checks_passwords(&self) -> bool {
         self.identity.enabled && self.identity.kind == IdentityKind::Password
+    }
+}
+
+impl Settings {
+    pub fn is_clustered(&self) -> bool {
+        !self.mongo_uri.0.is_empty()
     }
 }

@@ -16,7 +16,7 @@ use super::intake::Waiting;
 use super::sends::Send;
 use super::worker::Worker;
 use crate::runtime::Key;
-use crate::service::{Admission, Caller, Handled, Offence, Outcome, Refusal, Result, client_key};
+use crate::service::{Admission, Caller, Claim, Handled, Offence, Outcome, Refusal, Result, client_key};
 use crate::store::{Committed, Error};
 
 /// The `request_id` of a refusal when the request's own cannot be read.
@@ -32,8 +32,9 @@ pub(super) struct Asker {
 }
 
 /// The result of a handler that had to wait.
-pub(super) enum Finished {
+pub(super) enum Finished<'a> {
     Login(Asker, Result<Admission>),
+    Seated(Asker, Admission, Result<Claim<'a>>),
     Request(Asker, Caller, Box<Result<Handled>>),
     Logout(Key),
     /// A payload whose token is due.
@@ -83,7 +84,7 @@ impl<'a> Worker<'a> {
             (_, Some(RequestKind::CreateSession(login)), _, None) => {
                 let admission = Box::pin(self.service.admit(login, address));
                 if let Some(admission) = self.poll_or_park(key, admission, move |it| Finished::Login(asker, it)) {
-                    self.open(asker, admission);
+                    self.take_seat(asker, admission);
                 }
                 return;
             }
@@ -144,11 +145,11 @@ impl<'a> Worker<'a> {
 
     /// Most handlers finish at once. Only one that has to wait becomes a task, and ends in [`Self::finish`].
     #[inline]
-    fn poll_or_park<T: 'a>(
+    pub(super) fn poll_or_park<T: 'a>(
         &mut self,
         key: Key,
         mut handler: Pin<Box<dyn Future<Output = T> + 'a>>,
-        finished: impl FnOnce(T) -> Finished + 'a,
+        finished: impl FnOnce(T) -> Finished<'a> + 'a,
     ) -> Option<T> {
         if let Poll::Ready(result) = handler.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
             return Some(result);
@@ -159,8 +160,9 @@ impl<'a> Worker<'a> {
         None
     }
 
-    pub(super) fn finish(&mut self, finished: Finished) {
+    pub(super) fn finish(&mut self, finished: Finished<'a>) {
         let (Finished::Login(Asker { key, .. }, _)
+        | Finished::Seated(Asker { key, .. }, ..)
         | Finished::Request(Asker { key, .. }, ..)
         | Finished::Logout(key)
         | Finished::Waited(key, _)
@@ -169,7 +171,8 @@ impl<'a> Worker<'a> {
             connection.handler = None;
         }
         match finished {
-            Finished::Login(asker, admission) => self.open(asker, admission),
+            Finished::Login(asker, admission) => self.take_seat(asker, admission),
+            Finished::Seated(asker, admission, claim) => self.open(asker, admission, claim),
             Finished::Request(asker, caller, handled) => self.conclude(asker, caller, *handled),
             Finished::Logout(_) => self.close(key, CloseStatus::DISCONNECTED_BY_CLIENT, None),
             Finished::Waited(_, payload) => {

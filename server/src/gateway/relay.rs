@@ -4,7 +4,7 @@ use turms_proto::{Proto, RequestKind, TurmsNotification};
 
 use super::connection::Connection;
 use super::worker::Worker;
-use crate::cluster::Seat;
+use crate::cluster::{HERE, Seat};
 use crate::runtime::Payload;
 use crate::service::{Caller, Relay};
 
@@ -36,7 +36,9 @@ impl Worker<'_> {
 
     #[inline]
     fn address(&mut self, seat: Seat, payload: Payload) {
-        if seat.worker == self.index {
+        if seat.node != HERE {
+            self.far_seats.push(seat);
+        } else if seat.worker == self.index {
             self.reactor.send_if(seat.key, payload, Connection::is_open);
         } else {
             self.parcels[usize::from(seat.worker)].address(seat.key);
@@ -46,5 +48,8 @@ impl Worker<'_> {
     #[inline]
     fn pack(&mut self, payload: Payload) {
         self.parcels.iter_mut().for_each(|parcel| parcel.pack(self.reactor.bytes(payload)));
+        if !self.far_seats.is_empty() {
+            self.service.workers.links.push(&mut self.far_seats, self.reactor.bytes(payload));
+        }
     }
 }

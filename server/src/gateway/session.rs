@@ -7,19 +7,19 @@ use std::time::Duration;
 use turms_proto::{CloseStatus, Code, Data, DataKind, DeviceType, RequestKind, TurmsNotification, UserSession};
 
 use super::connection::{Connection, Phase};
-use super::dispatch::Asker;
+use super::dispatch::{Asker, Finished};
 use super::worker::Worker;
-use crate::cluster::{Entrance, LoginDetails, Protocol, Seat, SessionInfo};
+use crate::cluster::{Entrance, HERE, LoginDetails, Protocol, Seat, SessionInfo};
 use crate::model::{Millis, Policy, UserId};
 use crate::runtime::{Key, Stream};
-use crate::service::{Admission, Bucket, Refusal, Result, network};
+use crate::service::{Admission, Bucket, Claim, Refusal, Result, Service, network};
 use crate::transport::Transport;
 use crate::transport::tls::Tls;
 
 /// How long a peer has to read our last bytes and close its side.
 const HANG_UP_GRACE: Duration = Duration::from_secs(2);
 
-impl Worker<'_> {
+impl<'a> Worker<'a> {
     pub(super) fn welcome(&mut self, stream: Stream, address: IpAddr, entrance: Entrance) -> Option<Key> {
         let transport = match entrance.protocol {
             Protocol::Tcp => Transport::Tcp,
@@ -35,9 +35,9 @@ impl Worker<'_> {
             .inspect(|key| self.restart_timer(*key))
     }
 
-    /// Ends a login.
-    pub(super) fn open(&mut self, asker: Asker, admission: Result<Admission>) {
-        let key = asker.key;
+    /// The other nodes must know of a session before it is answered, or it could miss their pushes.
+    pub(super) fn take_seat(&mut self, asker: Asker, admission: Result<Admission>) {
+        let (key, service): (_, &'a Service) = (asker.key, self.service);
         match self.reactor.state(key).map(|connection| connection.phase) {
             Some(Phase::Anonymous) => {}
             Some(Phase::Closing) => {
@@ -45,11 +45,27 @@ impl Worker<'_> {
             }
             _ => return,
         }
-        let seated = admission.and_then(|it| self.service.seat(&it, self.seat(key, it.device)).map(|()| it));
-        let Admission { user, device, session_id, resume_token, asks_for_sync, details, policy, .. } = match seated {
-            Ok(seated) => seated,
-            Err(refusal) => return self.refuse(asker, refusal),
-        };
+        match admission.and_then(|it| Ok((service.seat(&it, self.seat(key, it.device))?, it))) {
+            Err(refusal) => self.refuse(asker, refusal),
+            Ok((claim, admission)) if !service.workers.links.are_on() => self.open(asker, admission, Ok(claim)),
+            Ok((claim, admission)) => {
+                let spread = Box::pin(async move { (service.settle().await.map(|()| claim), admission) });
+                let finished = move |(claim, admission)| Finished::Seated(asker, admission, claim);
+                self.poll_or_park(key, spread, finished)
+                    .into_iter()
+                    .for_each(|(claim, it)| self.open(asker, it, claim));
+            }
+        }
+    }
+
+    /// Ends a login.
+    pub(super) fn open(&mut self, asker: Asker, admission: Admission, claim: Result<Claim<'_>>) {
+        let (key, Admission { user, device, session_id, resume_token, asks_for_sync, details, policy, .. }) =
+            (asker.key, admission);
+        let is_waiting = self.reactor.state(key).is_some_and(|connection| connection.phase == Phase::Anonymous);
+        if let Err(refusal) = claim.and_then(|claim| claim.keep(is_waiting)) {
+            return self.refuse(asker, refusal);
+        }
         self.login_details.extend((details != LoginDetails::default()).then_some((key, details)));
         self.policies.extend((policy != Policy::ALL).then_some((key, policy)));
         if let Some(connection) = self.reactor.state(key) {
@@ -162,7 +178,7 @@ impl Worker<'_> {
     }
 
     pub(super) fn seat(&self, key: Key, device: DeviceType) -> Seat {
-        Seat { worker: self.index, key, device }
+        Seat { node: HERE, worker: self.index, key, device }
     }
 
     /// Gives the connection the whole time that its phase allows.

@@ -22,7 +22,7 @@ fn with_worker(settings: &[&str], test: impl FnOnce(&mut Worker<'_>, &Sink)) {
     let mut settings = Sources { assignments, ..Sources::default() }.load().unwrap().settings;
     settings.data_dir = data_dir.path().into();
     let budget = Budget { limit_bytes: 1 << 40, workers: 1 };
-    let (service, _compute) = crate::app::open_service(settings, budget).unwrap();
+    let (service, _, _compute) = crate::app::open_service(settings, budget).unwrap();
     let shared = Shared::new(service, budget).unwrap();
     test(&mut Worker::new(0, &shared), &Sink::default());
 }

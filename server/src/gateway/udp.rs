@@ -6,7 +6,6 @@ use async_net::UdpSocket;
 use bytes::Buf;
 use turms_proto::{CloseStatus, Code, DeviceType};
 
-use crate::cluster::Mail;
 use crate::model::Client;
 use crate::service::{Service, network};
 
@@ -40,12 +39,12 @@ async fn act(service: &Service, mut signal: &[u8], address: IpAddr) -> Option<Co
         (signal.get_u8(), signal.get_i64(), DeviceType(signal.get_u8().into()), signal.get_i32());
     let mut seat = service.presence.seats(user).into_iter().find(|seat| seat.device == device);
     if let Some(found) = seat {
-        let session = service.workers.describe(found).await;
+        let session = service.workers.describe(found).await.ok().flatten();
         seat = session.filter(|session| session.id == id && session.address == address).and(seat);
     }
     match (kind, seat) {
         (HEARTBEAT, None) => return Some(Code::SEND_REQUEST_FROM_NONEXISTENT_SESSION),
-        (HEARTBEAT, Some(seat)) => service.workers.post(seat, Mail::KeepAlive),
+        (HEARTBEAT, Some(seat)) => service.workers.keep_alive(seat),
         (_, None) => {}
         (_, Some(_)) => {
             let ended = service

@@ -15,7 +15,7 @@ use super::pace::{Pace, Step};
 use super::posts::Posts;
 use super::sends::Sends;
 use super::{RETRY_WHEN_FULL, Shared};
-use crate::cluster::{LoginDetails, Mail, WorkerMeters};
+use crate::cluster::{LoginDetails, Mail, Seat, WorkerMeters};
 use crate::config::Settings;
 use crate::health::Fault;
 use crate::model::{Map, Policy};
@@ -41,12 +41,14 @@ pub(super) struct Worker<'a> {
     pub reactor: Reactor<Connection>,
     pub pool: Pool,
     pub wheel: Wheel<Key>,
-    pub tasks: Tasks<'a, Finished>,
+    pub tasks: Tasks<'a, Finished<'a>>,
     pub sends: Sends<'a>,
     /// If the collector is on.
     pub posts: Option<Posts<'a>>,
     /// This turn's pushes for each of the other workers.
     pub parcels: Vec<Parcel>,
+    /// The other nodes' seats that the push in hand is for.
+    pub far_seats: Vec<Seat>,
     /// Connections with input. If there is no room for all of them, the poller is not asked for more.
     pub line: VecDeque<Waiting>,
     /// Of the few sessions that gave any.
@@ -95,6 +97,7 @@ impl<'a> Worker<'a> {
                 .map(|it| Posts::new(it, alarm.clone().into(), budget.scale(MAX_GATHERED_BYTES))),
             sends: Sends::new(service, alarm.into(), budget.scale(MAX_GATHERED_BYTES)),
             parcels: mailboxes.iter().map(|_| Parcel::default()).collect(),
+            far_seats: Vec::new(),
             line: VecDeque::new(),
             login_details: Map::default(),
             policies: Map::default(),

@@ -3,7 +3,11 @@
 mod judge;
 mod probe;
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use std::time::Instant;
+
+use parking_lot::Mutex;
 
 pub use self::judge::{Judge, Load, Memory};
 pub use self::probe::{Probe, machine, resident_bytes, threads};
@@ -15,11 +19,13 @@ pub enum Fault {
     Buffers,
     Cpu,
     Disk,
+    Cluster,
     Inactive,
 }
 
 impl Fault {
-    pub const ALL: [Self; 6] = [Self::Stopping, Self::Memory, Self::Buffers, Self::Cpu, Self::Disk, Self::Inactive];
+    pub const ALL: [Self; 7] =
+        [Self::Stopping, Self::Memory, Self::Buffers, Self::Cpu, Self::Disk, Self::Cluster, Self::Inactive];
 
     pub fn reason(self) -> &'static str {
         match self {
@@ -28,6 +34,7 @@ impl Fault {
             Self::Buffers => "the server's buffers are full",
             Self::Cpu => "the server is overloaded",
             Self::Disk => "the server is short of disk space",
+            Self::Cluster => "the node is out of touch with the cluster",
             Self::Inactive => "the node is inactive",
         }
     }
@@ -35,16 +42,31 @@ impl Fault {
 
 /// With any fault, new connections are dropped and requests get 1201. Heartbeats, pushes and the admin API go on.
 #[derive(Default)]
-pub struct Health(AtomicU8);
+pub struct Health {
+    faults: AtomicU8,
+    /// In a cluster. Each request looks at the clock, since after a pause it may come before any timer.
+    deadline: OnceLock<Mutex<Instant>>,
+}
 
 impl Health {
     #[inline]
     pub fn fault(&self) -> Option<Fault> {
-        Fault::ALL.get(self.0.load(Relaxed).trailing_zeros() as usize).copied()
+        let fault = Fault::ALL.get(self.faults.load(Relaxed).trailing_zeros() as usize).copied();
+        fault.or_else(|| self.is_overdue().then_some(Fault::Cluster))
+    }
+
+    pub fn serve_until(&self, deadline: Instant) {
+        *self.deadline.get_or_init(|| Mutex::new(deadline)).lock() = deadline;
+        self.set(Fault::Cluster, self.is_overdue());
+    }
+
+    #[inline]
+    pub fn is_overdue(&self) -> bool {
+        self.deadline.get().is_some_and(|deadline| *deadline.lock() <= Instant::now())
     }
 
     pub fn has(&self, fault: Fault) -> bool {
-        self.0.load(Relaxed) & 1 << fault as u8 != 0
+        self.faults.load(Relaxed) & 1 << fault as u8 != 0
     }
 
     /// Logs a change.
@@ -52,7 +74,7 @@ impl Health {
         if self.has(fault) == is_present {
             return;
         }
-        self.0.fetch_xor(1 << fault as u8, Relaxed);
+        self.faults.fetch_xor(1 << fault as u8, Relaxed);
         if is_present {
             tracing::warn!("refusing work: {}", fault.reason());
         } else {

@@ -48,8 +48,8 @@ pub struct ClientBlock {
 /// Settings changed through the admin API, as text by path.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SettingChanges {
-    /// Whether they are for this node alone.
-    pub is_local: bool,
+    /// The one node that they are for. Empty means all.
+    pub node: String,
     pub values: BTreeMap<String, String>,
 }
 
@@ -73,6 +73,8 @@ pub struct Node {
     pub udp_address: Option<String>,
     pub is_active: bool,
     pub is_healthy: bool,
+    /// When an admin last picked it as the leader.
+    pub election_date: Millis,
 }
 
 named! {
@@ -82,4 +84,21 @@ named! {
         Service = "SERVICE",
         Mock = "MOCK",
     }
+}
+
+/// It is there for as long as an import is unfinished.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Importing {
+    pub origin: String,
+    pub step: usize,
+    /// Where in that step, as a BSON document.
+    pub after: Vec<u8>,
+    /// For each step.
+    pub counts: Vec<Tally>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tally {
+    pub read: u64,
+    pub left_out: u64,
 }

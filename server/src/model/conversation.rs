@@ -37,9 +37,14 @@ pub struct Position {
 impl Position {
     pub const END: Self = Self { time: Millis::MAX, offset: u64::MAX };
 
-    /// About how many bytes were stored in between.
-    pub fn distance_from(self, earlier: Self) -> u64 {
-        self.offset.saturating_sub(earlier.offset)
+    /// It rises with the position.
+    pub fn number(self) -> u64 {
+        self.offset
+    }
+
+    /// Before all that was stored at that time. It means the same in every store.
+    pub fn at(time: Millis) -> Self {
+        Self { time, offset: 0 }
     }
 }
 

@@ -78,14 +78,14 @@ pub fn drop_nulls(value: &mut Value) {
     }
 }
 
-/// Ids sort by time. From the top: 41 bits of milliseconds, 12 of sequence, and 10 for the node, which is 0.
+/// Ids sort by time. From the top: 41 bits of milliseconds, 12 of sequence, and 10 for the node, which is 0 outside a cluster.
 pub mod id {
     use super::Millis;
 
     /// 2020-10-13, as in Turms.
     const EPOCH: Millis = 1_602_547_200_000;
     const TIME_SHIFT: u32 = 22;
-    const NODE_BITS: u32 = 10;
+    pub const NODE_BITS: u32 = 10;
 
     pub fn first_at(time: Millis) -> i64 {
         // The last year of the range is left to the sequence, so that a wild clock cannot use the ids up.

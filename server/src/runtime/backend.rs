@@ -1,6 +1,7 @@
 //! The thread for client libraries that need tokio.
 
 use std::io;
+use std::sync::Arc;
 
 use tokio::runtime::{Builder, Handle};
 
@@ -27,8 +28,39 @@ impl Backend {
         Ok(Self { handle, _stop: stop, _thread: thread })
     }
 
+    pub fn spawn(&self, work: impl Future<Output = ()> + Send + 'static) {
+        self.handle.spawn(work);
+    }
+
     /// The work goes on even if its caller gives up. `None` if it has panicked.
     pub async fn run<T: Send + 'static>(&self, work: impl Future<Output = T> + Send + 'static) -> Option<T> {
         self.handle.spawn(work).await.ok()
+    }
+}
+
+/// A library's handle, which needs tokio even to be dropped.
+pub struct Hosted<T> {
+    value: Option<T>,
+    pub backend: Arc<Backend>,
+}
+
+impl<T> Hosted<T> {
+    pub fn new(backend: Arc<Backend>, value: T) -> Self {
+        Self { value: Some(value), backend }
+    }
+}
+
+impl<T> std::ops::Deref for Hosted<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        self.value.as_ref().expect("only `drop` takes it")
+    }
+}
+
+impl<T> Drop for Hosted<T> {
+    fn drop(&mut self) {
+        let _context = self.backend.handle.enter();
+        self.value = None;
     }
 }

@@ -19,7 +19,7 @@ mod wheel;
 
 pub use acceptor::{Acceptor, listen};
 pub use alarm::Alarm;
-pub use backend::Backend;
+pub use backend::{Backend, Hosted};
 pub use budget::Budget;
 pub use compute::{Busy, Compute, allow_waiting, give_way};
 pub use disk::{create_dir_durably, sync_dir};

@@ -16,7 +16,7 @@ use super::outbox::{Outbox, Payload, Queue};
 use super::{Alarm, Stream};
 
 /// A connection of one worker. The key of a closed connection finds nothing, even once its place is reused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Key {
     index: u32,
     generation: u32,

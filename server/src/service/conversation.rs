@@ -53,7 +53,8 @@ impl Tx<'_> {
     pub async fn set_read(&mut self, user: UserId, conversation: Party, read: Option<Read>) -> Result {
         match conversation {
             Party::User(peer_id) => {
-                self.records.put(&PrivateRead { owner_id: user, peer_id, read, set_at: self.start }).await?
+                let set_at = self.position().await?;
+                self.records.put(&PrivateRead { owner_id: user, peer_id, read, set_at }).await?
             }
             Party::Group(group_id) => {
                 let record = read.map(|read| GroupRead { group_id, user_id: user, read });
@@ -77,7 +78,7 @@ impl Tx<'_> {
         };
         let old_date = old.map_or(Millis::MIN, |old| old.date);
         let new = match date.map(|date| date.min(now())) {
-            None => Read { date: now().max(old_date), end: Some(self.start) },
+            None => Read { date: now().max(old_date), end: Some(self.position().await?) },
             Some(date) if date > old_date || self.settings.conversation.read_date_may_fall => Read { date, end: None },
             Some(_) => return Ok(old_date),
         };

@@ -10,9 +10,10 @@ use turms_proto::{CloseStatus, Code, DeviceType};
 use super::check::{ensure, legal};
 use super::throttle::{Buckets, MAX_TABLE_ENTRIES};
 use super::{Result, Service, Tx};
-use crate::cluster::Mail;
+use crate::cluster::{HERE, Mail, News};
 use crate::config::{AutoBlock, BlockLevel, Blocklist, Settings};
 use crate::model::{Client, ClientBlock, Map, Millis, UserId, now};
+use crate::store::Source;
 
 const MAX_BLOCKS: usize = 100_000;
 /// Strikes may fill only so many places, so that an admin can always add more.
@@ -69,14 +70,14 @@ impl Record {
 }
 
 impl Guard {
-    pub(super) fn new(stored: &[ClientBlock]) -> Self {
+    pub(super) fn new() -> Self {
         Self {
             strangers: Buckets::new(ADDRESS_SHARE),
             guesses: Buckets::new(1),
             datagrams: Buckets::new(ADDRESS_SHARE),
             admins: Buckets::new(1),
             records: Mutex::new(Cache::new(MAX_TABLE_ENTRIES)),
-            blocks: RwLock::new(stored.iter().map(|block| (block.client, block.end)).collect()),
+            blocks: RwLock::default(),
             unsaved: Mutex::default(),
             saving: Default::default(),
         }
@@ -144,14 +145,16 @@ impl Service {
 
     pub async fn block(&self, clients: &[Client], end: Millis) -> Result {
         legal(self.put_blocks(clients, end, MAX_BLOCKS), "the blocklists hold at most 100,000 entries")?;
-        self.save_blocks().await
+        self.save_blocks().await?;
+        self.settle().await
     }
 
     /// Their strikes are forgotten too.
     pub async fn unblock(&self, is_meant: impl Fn(Client) -> bool) -> Result {
         self.guard.records.lock().retain(|(client, _), _| !is_meant(*client));
         self.drop_blocks(|client, _| is_meant(client));
-        self.save_blocks().await
+        self.save_blocks().await?;
+        self.settle().await
     }
 
     fn put_blocks(&self, clients: &[Client], end: Millis, most: usize) -> bool {
@@ -160,22 +163,44 @@ impl Service {
             return false;
         }
         blocks.extend(clients.iter().map(|client| (*client, end)));
-        drop(blocks);
         self.guard.unsaved.lock().extend(clients);
+        drop(blocks);
+        self.shut_out(clients);
+        true
+    }
+
+    fn shut_out(&self, clients: &[Client]) {
         for client in clients {
             if let Client::User(user) = client {
-                self.workers.close(self.presence.seats(*user), CloseStatus::USER_IS_BLOCKED);
+                let seats = self.presence.seats(*user).into_iter().filter(|seat| seat.node == HERE);
+                self.workers.close(seats, CloseStatus::USER_IS_BLOCKED);
             }
         }
         if clients.iter().any(|client| matches!(client, Client::Address(_))) {
             self.workers.post_to_all(|| Mail::CheckAddresses);
         }
-        true
+    }
+
+    /// Those entries, or else all, as the store has them. What is yet to be saved stays.
+    pub(super) async fn reload_blocks(&self, clients: Option<Vec<Client>>) -> Result {
+        let _turn = self.guard.saving.lock().await;
+        let source = clients.as_ref().map_or_else(Source::all, |it| Source::ids(it.iter().map(|client| (0, *client))));
+        let (mut stored, meant) = (self.store.list::<ClientBlock>(source).await?, clients.map(BTreeSet::from_iter));
+        let (mut blocks, unsaved) = (self.guard.blocks.write(), self.guard.unsaved.lock());
+        blocks.retain(|client, _| unsaved.contains(client) || meant.as_ref().is_some_and(|it| !it.contains(client)));
+        stored.retain(|block| !unsaved.contains(&block.client));
+        blocks.extend(stored.iter().map(|block| (block.client, block.end)));
+        drop((blocks, unsaved));
+        self.shut_out(&Vec::from_iter(stored.iter().filter_map(|it| Some(self.block_of(it.client)?.client))));
+        Ok(())
     }
 
     fn drop_blocks(&self, is_over: impl Fn(Client, Millis) -> bool) {
-        let dropped: Vec<_> = self.guard.blocks.write().extract_if(|client, end| is_over(*client, *end)).collect();
-        self.guard.unsaved.lock().extend(dropped.into_iter().map(|(client, _)| client));
+        let mut blocks = self.guard.blocks.write();
+        self.guard
+            .unsaved
+            .lock()
+            .extend(blocks.extract_if(|client, end| is_over(*client, *end)).map(|(client, _)| client));
     }
 
     pub async fn save_blocks(&self) -> Result {
@@ -192,7 +217,9 @@ impl Service {
                 _ => Ok(()),
             }
         };
-        self.in_steps(&clients, save).await.map(drop).inspect_err(|_| self.guard.unsaved.lock().extend(&clients))
+        self.in_steps(&clients, save).await.inspect_err(|_| self.guard.unsaved.lock().extend(&clients))?;
+        clients.chunks(1024).for_each(|some| self.workers.links.tell_all(|_| News::Blocks(some.into())));
+        Ok(())
     }
 
     /// Forgets full buckets, old strikes and blocks that have ended.

@@ -10,7 +10,7 @@ use turms_proto::{CloseStatus, Code, CreateSessionRequest, DeviceType, Proto, Us
 
 use super::check::{ensure, legal};
 use super::{Refusal, Result, Service, Tx, network, password};
-use crate::cluster::{LoginDetails, Point, Seat};
+use crate::cluster::{HERE, LoginDetails, News, Point, Seat};
 use crate::config::{Identity, IdentityKind, LoginConflict, LoginStrategy};
 use crate::identity::{Denial, Provider};
 use crate::model::{Client, PasswordHash, Policy, User, UserId};
@@ -30,6 +30,29 @@ pub struct Admission {
     /// `None` keeps the present one.
     status: Option<UserStatus>,
     shut_outs: u32,
+}
+
+/// A seat that is given up again unless it is kept.
+pub struct Claim<'a> {
+    service: &'a Service,
+    user: UserId,
+    seat: Option<Seat>,
+}
+
+impl Claim<'_> {
+    /// In a cluster it may have been displaced while the other nodes were told.
+    pub fn keep(mut self, is_wanted: bool) -> Result {
+        let is_held =
+            |seat| !self.service.workers.links.are_on() || self.service.presence.seats(self.user).contains(&seat);
+        ensure(self.seat.is_some_and(is_held), Code::SESSION_SIMULTANEOUS_CONFLICTS_DECLINE)?;
+        ensure(is_wanted, Code::LOGIN_TIMEOUT).map(|()| self.seat = None)
+    }
+}
+
+impl Drop for Claim<'_> {
+    fn drop(&mut self) {
+        self.seat.inspect(|seat| self.service.leave(self.user, *seat));
+    }
 }
 
 /// Counts the closings of users' sessions, so that a login which was checked before one cannot sit down after it.
@@ -192,37 +215,45 @@ impl Service {
     }
 
     /// Closes the sessions that this one displaces.
-    pub fn seat(&self, admission: &Admission, seat: Seat) -> Result {
+    pub fn seat(&self, admission: &Admission, seat: Seat) -> Result<Claim<'_>> {
         let (user, (rivals, may_displace)) = (admission.user, self.rivals(seat.device));
         let displaced = self.presence.claim(user, seat, admission.status, |it| rivals.contains(&it), may_displace);
         let displaced = displaced.ok_or(Code::SESSION_SIMULTANEOUS_CONFLICTS_DECLINE)?;
         displaced.iter().for_each(|old| self.locations.set(self.spot(user, old.device), None));
-        self.workers.close(displaced, CloseStatus::DISCONNECTED_BY_OTHER_DEVICE);
+        self.workers
+            .close(displaced.into_iter().filter(|it| it.node == HERE), CloseStatus::DISCONNECTED_BY_OTHER_DEVICE);
+        let claim = Claim { service: self, user, seat: Some(seat) };
         // Only now, when a closing that comes later is sure to find the seat.
         let is_current = self.shut_outs.of(user).load(SeqCst) == admission.shut_outs;
         let overtaken = Refusal::new(Code::SERVER_UNAVAILABLE, "the login was overtaken; try again");
-        self.ensure_unblocked(user)
-            .and(is_current.then_some(()).ok_or(overtaken))
-            .inspect_err(|_| self.leave(user, seat))?;
+        self.ensure_unblocked(user).and((is_current && !self.health.is_overdue()).then_some(()).ok_or(overtaken))?;
         if let Some((point, ..)) = admission.details.location.as_ref().filter(|_| self.settings().location.enabled) {
             self.place(user, seat.device, *point);
         }
-        Ok(())
+        Ok(claim)
     }
 
     pub fn leave(&self, user: UserId, seat: Seat) {
-        if self.presence.leave(user, seat) {
+        if self.presence.leave(user, seat) && self.presence.seats(user).iter().all(|it| it.device != seat.device) {
             self.locations.set(self.spot(user, seat.device), None);
         }
     }
 
-    /// They are offline for all others at once, and get their close status from their workers.
     pub(super) fn close_sessions(&self, user: UserId, devices: &[DeviceType], why: CloseStatus) {
+        self.close_sessions_here(user, devices, why);
+        self.workers.links.tell_all(|_| News::End(user, devices.iter().map(|it| it.0).collect(), why));
+    }
+
+    pub(super) fn close_sessions_here(&self, user: UserId, devices: &[DeviceType], why: CloseStatus) {
         self.shut_outs.of(user).fetch_add(1, SeqCst);
-        for seat in self.presence.seats(user).into_iter().filter(|seat| devices.contains(&seat.device)) {
-            self.workers.close([seat], why);
-            self.leave(user, seat);
-        }
+        let seats = self.presence.seats(user).into_iter().filter(|it| it.node == HERE && devices.contains(&it.device));
+        seats.for_each(|seat| self.unseat(user, seat, why));
+    }
+
+    /// It is offline for all others at once, and gets its close status from its worker.
+    pub(super) fn unseat(&self, user: UserId, seat: Seat, why: CloseStatus) {
+        self.workers.close([seat], why);
+        self.leave(user, seat);
     }
 
     fn permits(&self, device: DeviceType) -> bool {
@@ -238,7 +269,7 @@ impl Service {
     }
 
     /// The device types that this one excludes, and whether it may displace them.
-    fn rivals(&self, device: DeviceType) -> (Vec<DeviceType>, bool) {
+    pub(super) fn rivals(&self, device: DeviceType) -> (Vec<DeviceType>, bool) {
         let settings = &self.settings().gateway.simultaneous_login;
         let set = exclusive_sets(settings.strategy).iter().find(|set| set.contains(&device));
         (

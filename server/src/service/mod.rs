@@ -19,6 +19,7 @@ mod node;
 mod outcome;
 mod parts;
 mod password;
+mod peers;
 mod petition;
 mod report;
 mod requests;
@@ -42,7 +43,7 @@ pub use self::check::{MAX_LIST, legal, not_future};
 pub use self::custom::shown as custom_values;
 pub use self::entity::Entity;
 pub use self::guard::Offence;
-pub use self::login::Admission;
+pub use self::login::{Admission, Claim};
 pub use self::message::{MessageEdit, Post};
 pub use self::outcome::*;
 pub use self::parts::Parts;
@@ -52,9 +53,9 @@ pub use self::tx::Tx;
 use crate::cluster::{Locations, Presence, Workers};
 use crate::config::Settings;
 use crate::health::Health;
-use crate::model::{ClientBlock, GroupType, Node, SigningKeys, UserRole};
+use crate::model::{GroupType, Node, SigningKeys, UserRole};
 use crate::runtime::Compute;
-use crate::store::{Source, Store, Transaction};
+use crate::store::{self, Store, Transaction};
 
 /// Of the group type and the user role that always exist.
 const DEFAULT_ID: i64 = 0;
@@ -106,16 +107,15 @@ impl Service {
         settings: Settings,
         store: Store,
         compute: Compute,
-        workers: Workers,
+        workers: Arc<Workers>,
         parts: Parts,
     ) -> Result<Self> {
-        let workers = Arc::new(workers);
         let service = Self {
             presence: Presence::new(workers.clone()),
             locations: Locations::default(),
             workers,
             health: Health::default(),
-            guard: guard::Guard::new(&store.list(Source::<ClientBlock>::all()).await?),
+            guard: guard::Guard::new(),
             signing_keys: signing_keys(&store).await?,
             compute,
             store,
@@ -124,14 +124,14 @@ impl Service {
             counters: Counters::default(),
             shutdown: smol::channel::bounded(1),
             settings: ArcSwap::from_pointee(settings.clone()),
+            this_node: node::profile(&settings).into(),
             given_settings: Mutex::new(settings),
-            this_node: Default::default(),
             admin_logins: Default::default(),
             shut_outs: Default::default(),
             contended: std::array::from_fn(|_| Mutex::new(())),
             sweeping: Mutex::new(()),
         };
-        service.restore_settings().await?;
+        service.reload().await?;
         service.transact(async |tx| tx.add_defaults().await).await.map(|()| service)
     }
 
@@ -149,11 +149,17 @@ impl Service {
 }
 
 async fn signing_keys(store: &Store) -> Result<SigningKeys> {
-    let (mut records, new) =
-        (Transaction::new(store), SigningKeys { files: password::random()?, meetings: password::random()? });
-    let keys = records.get(0).await?.unwrap_or(new);
-    records.put(&keys).await?;
-    Ok(records.commit().await.map(|_| keys)?)
+    loop {
+        let (mut records, new) =
+            (Transaction::new(store), SigningKeys { files: password::random()?, meetings: password::random()? });
+        let keys = records.get(0).await?.unwrap_or(new);
+        records.put(&keys).await?;
+        match records.commit().await {
+            // Another node has started beside this one.
+            Err(store::Error::Conflict(_)) => {}
+            stored => return Ok(stored.map(|_| keys)?),
+        }
+    }
 }
 
 impl Tx<'_> {

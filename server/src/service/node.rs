@@ -1,41 +1,45 @@
 //! The server as a whole: its place in the cluster, and the settings that admins change.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use turms_proto::Code;
 
 use super::check::ensure;
-use super::{Entity, Refusal, Result, Service};
+use super::{Entity, Refusal, Result, Service, Tx};
+use crate::cluster::{HERE, News, PeerId};
 use crate::config::Settings;
 use crate::health::Fault;
-use crate::model::{Node, NodeKind, SettingChanges, now};
+use crate::model::{Millis, Node, NodeKind, SettingChanges, now};
 use crate::store::Source;
 
 impl Entity for Node {}
 
-impl Service {
-    /// `addresses` has only the host, the port and the listeners' addresses.
-    pub fn join_cluster(&self, addresses: Node) {
-        let settings = &self.settings().cluster;
-        let or = |given: &str, default: &str| if given.is_empty() { default } else { given }.to_owned();
-        let id = or(&settings.node_id, "main");
-        self.update_this_node(|node| {
-            *node = Node {
-                name: or(&settings.node_name, &id),
-                id,
-                zone: settings.zone.clone(),
-                kind: NodeKind::Service,
-                version: env!("CARGO_PKG_VERSION").into(),
-                is_leader_eligible: settings.leader_eligible,
-                registration_date: now(),
-                priority: settings.priority,
-                is_active: settings.active_by_default,
-                ..addresses
-            }
-        });
+/// Without its addresses.
+pub(super) fn profile(settings: &Settings) -> Node {
+    let (given, or) =
+        (&settings.cluster, |given: &str, default: &str| if given.is_empty() { default } else { given }.to_owned());
+    // The same after a restart, so that the node finds its own settings again.
+    let place =
+        || (std::fs::read_to_string("/proc/sys/kernel/hostname").ok(), std::path::absolute(&settings.data_dir).ok());
+    let made_up = || format!("node_{:08x}", xxhash_rust::xxh3::xxh3_64(format!("{:?}", place()).as_bytes()) as u32);
+    let id = or(&given.node_id, &if settings.is_clustered() { made_up() } else { "main".into() });
+    Node {
+        name: or(&given.node_name, &id),
+        id,
+        zone: given.zone.clone(),
+        kind: NodeKind::Service,
+        version: env!("CARGO_PKG_VERSION").into(),
+        is_leader_eligible: given.leader_eligible,
+        registration_date: now(),
+        priority: given.priority,
+        is_active: given.active_by_default,
+        ..Node::default()
     }
+}
 
+impl Service {
     pub fn this_node(&self) -> Node {
         let is_healthy = self.health.fault().is_none_or(|fault| fault == Fault::Inactive);
         Node { is_healthy, ..self.this_node.lock().clone() }
@@ -46,36 +50,82 @@ impl Service {
         let mut node = self.this_node.lock();
         let result = change(&mut node);
         self.health.set(Fault::Inactive, !node.is_active);
+        drop(node);
+        self.announce_this_node();
         result
     }
 
-    /// This one, and those that admins have registered.
-    pub async fn nodes(&self) -> Result<Vec<Node>> {
-        let (this, mut nodes) = (self.this_node(), self.store.list(Source::<Node>::all()).await?);
-        nodes.retain(|node| node.id != this.id);
-        nodes.insert(0, this);
-        Ok(nodes)
+    pub fn announce_this_node(&self) {
+        let node = self.this_node();
+        self.workers.links.tell_all(|_| News::Profile(node.clone()));
     }
 
-    /// Only this node runs, so only it can lead.
+    /// `None` if no such node runs.
+    pub async fn update_running_node(&self, id: &str, change: impl FnOnce(&mut Node) -> Result) -> Result<Option<()>> {
+        match self.running_nodes().into_iter().find(|(_, node, _)| node.id == id) {
+            None => return Ok(None),
+            Some((HERE, ..)) => self.update_this_node(change)?,
+            Some((peer, mut node, _)) => {
+                change(&mut node).map(|()| self.workers.links.tell(peer, &News::Amended(node)))?
+            }
+        }
+        self.settle().await.map(Some)
+    }
+
+    /// This one first, and each with its last heartbeat. One that has fallen silent is not healthy.
+    pub fn running_nodes(&self) -> Vec<(PeerId, Node, Millis)> {
+        let (now, silence) = (now(), self.settings().cluster.lease().as_millis() as Millis / 2);
+        let others = self.workers.links.peers().into_iter().filter_map(|peer| {
+            let node = peer.profile?;
+            Some((
+                peer.id,
+                Node { is_healthy: node.is_healthy && now - peer.heard_date < silence, ..node },
+                peer.heard_date,
+            ))
+        });
+        [(HERE, self.this_node(), now)].into_iter().chain(others).collect()
+    }
+
+    /// Those that run, and those that admins have registered.
+    pub async fn nodes(&self) -> Result<Vec<Node>> {
+        let (running, mut registered) = (self.running_nodes(), self.store.list(Source::<Node>::all()).await?);
+        registered.retain(|node| running.iter().all(|(_, other, _)| other.id != node.id));
+        Ok(running.into_iter().map(|(_, node, _)| node).chain(registered).collect())
+    }
+
+    fn may_lead(&self, node: &Node) -> bool {
+        node.is_leader_eligible && node.is_active && (node.is_healthy || !self.workers.links.are_on())
+    }
+
+    /// Every node works it out alike: the one last picked, or else of the highest priority, or else the oldest.
     pub fn leader(&self) -> Option<Node> {
-        Some(self.this_node()).filter(|node| node.is_leader_eligible && node.is_active)
+        let candidates = self.running_nodes().into_iter().map(|(_, node, _)| node).filter(|node| self.may_lead(node));
+        candidates.max_by_key(|it| (it.election_date, it.priority, Reverse(it.registration_date), it.id.clone()))
+    }
+
+    /// Whether scheduled work and the chat events are this node's.
+    pub fn runs_jobs(&self) -> bool {
+        !self.workers.links.are_on() || self.leader().is_some_and(|leader| leader.id == self.this_node.lock().id)
     }
 
     pub async fn elect(&self, id: Option<String>) -> Result<Node> {
-        let Some(id) = id else { return Ok(self.leader().ok_or(Code::NO_QUALIFIED_MEMBER_TO_BE_LEADER)?) };
-        ensure(self.nodes().await?.iter().any(|node| node.id == id), Code::NONEXISTENT_MEMBER_TO_BE_LEADER)?;
-        Ok(self.leader().filter(|node| node.id == id).ok_or(Code::NOT_QUALIFIED_MEMBER_TO_BE_LEADER)?)
-    }
-
-    /// The cluster's, and this node's own on top of them.
-    async fn stored_changes(&self) -> Result<[SettingChanges; 2]> {
-        let (shared, local) = (self.store.get(0).await?, self.store.get(1).await?);
-        Ok([shared.unwrap_or_default(), local.unwrap_or(SettingChanges { is_local: true, values: BTreeMap::new() })])
+        if let Some(id) = id {
+            ensure(self.nodes().await?.iter().any(|node| node.id == id), Code::NONEXISTENT_MEMBER_TO_BE_LEADER)?;
+            let date = now().max(self.leader().map_or(0, |leader| leader.election_date + 1));
+            let pick = |node: &mut Node| {
+                ensure(
+                    self.may_lead(&Node { is_healthy: true, ..node.clone() }),
+                    Code::NOT_QUALIFIED_MEMBER_TO_BE_LEADER,
+                )
+                .map(|()| node.election_date = date)
+            };
+            self.update_running_node(&id, pick).await?.ok_or(Code::NOT_QUALIFIED_MEMBER_TO_BE_LEADER)?;
+        }
+        Ok(self.leader().ok_or(Code::NO_QUALIFIED_MEMBER_TO_BE_LEADER)?)
     }
 
     pub(super) async fn restore_settings(&self) -> Result {
-        let (given, stored) = (self.given_settings.lock().await, self.stored_changes().await?);
+        let (given, stored) = (self.given_settings.lock().await, Tx::new(self, None).setting_changes().await?);
         let paths = Vec::from_iter(stored.iter().flat_map(|it| it.values.keys().cloned()));
         if !paths.is_empty() {
             tracing::info!("these settings are as the admin API last set them: {}", paths.join(", "));
@@ -86,24 +136,41 @@ impl Service {
 
     /// Merges the values into those that are stored. With none, it resets to the built-in defaults.
     pub async fn change_settings(&self, values: Option<BTreeMap<String, String>>, is_local: bool) -> Result {
-        let (given, mut stored) = (self.given_settings.lock().await, self.stored_changes().await?);
-        if values.is_none() {
-            stored.iter_mut().for_each(|it| it.values.clear());
-        }
-        for (path, value) in values.unwrap_or_else(|| given.changes_to_defaults()) {
-            // Or the local value would hide the new one.
-            stored[1].values.remove(&path);
-            stored[usize::from(is_local)].values.insert(path, value);
-        }
-        let settings = changed(&given, &stored)?;
-        self.transact(async |tx| Ok((tx.records.put(&stored[0]).await?, tx.records.put(&stored[1]).await?))).await?;
-        self.put_in_force(settings);
-        Ok(())
+        let given = self.given_settings.lock().await;
+        let change = async |tx: &mut Tx<'_>| {
+            let mut stored = tx.setting_changes().await?;
+            if values.is_none() {
+                stored.iter_mut().for_each(|it| it.values.clear());
+            }
+            for (path, value) in values.clone().unwrap_or_else(|| given.changes_to_defaults()) {
+                // Or the local value would hide the new one.
+                stored[1].values.remove(&path);
+                stored[usize::from(is_local)].values.insert(path, value);
+            }
+            tx.records.put(&stored[0]).await?;
+            tx.records.put(&stored[1]).await?;
+            changed(&given, &stored)
+        };
+        self.put_in_force(self.transact(change).await?);
+        drop(given);
+        self.workers.links.tell_all(|_| News::Settings);
+        self.settle().await
     }
 
     fn put_in_force(&self, settings: Settings) {
         self.presence.hide_invisible(settings.user.respond_offline_if_invisible);
         self.settings.store(Arc::new(settings));
+    }
+}
+
+impl Tx<'_> {
+    /// The cluster's, and this node's own on top of them.
+    async fn setting_changes(&mut self) -> Result<[SettingChanges; 2]> {
+        let own = self.service.this_node().id;
+        let mut of = async |node: String| {
+            Result::Ok(self.get((0, node.clone())).await?.unwrap_or(SettingChanges { node, values: BTreeMap::new() }))
+        };
+        Ok([of(String::new()).await?, of(own).await?])
     }
 }
 

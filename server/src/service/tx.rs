@@ -10,6 +10,7 @@ use turms_proto::{CloseStatus, Code, DeviceType, TurmsRequest, UserStatus};
 use super::message::Announcement;
 use super::tell::Telling;
 use super::{Caller, Refusal, Result, Service};
+use crate::cluster::News;
 use crate::config::Settings;
 use crate::model::{Draft, Party, Position, UserId};
 use crate::store::{self, Record, Store, Transaction};
@@ -22,9 +23,10 @@ pub struct Tx<'a> {
     pub service: &'a Service,
     pub store: &'a Store,
     pub settings: Arc<Settings>,
-    /// All that was answered before this attempt lies before it.
-    pub(super) start: Position,
-    pub(super) records: Transaction<'a>,
+    position: Option<Position>,
+    pub records: Transaction<'a>,
+    /// What Turms has stored is taken, even where it is over our limits.
+    pub(super) is_import: bool,
     /// The lists whose stamps it has moved.
     pub(super) bumped: BTreeSet<(Party, usize)>,
     /// For a client's request.
@@ -87,9 +89,35 @@ impl Service {
 impl<'a> Tx<'a> {
     pub(super) fn new(service: &'a Service, request: Option<(Caller, &'a TurmsRequest)>) -> Self {
         let (store, settings) = (&service.store, service.settings().clone());
-        let (bumped, effects, announcements, turn, attempts) = Default::default();
-        let (start, records) = (store.position(), Transaction::new(store));
-        Self { service, store, settings, start, records, bumped, request, effects, announcements, turn, attempts }
+        let (position, bumped, effects, announcements, turn, attempts) = Default::default();
+        let records = Transaction::new(store);
+        Self {
+            service,
+            store,
+            settings,
+            position,
+            records,
+            is_import: false,
+            bumped,
+            request,
+            effects,
+            announcements,
+            turn,
+            attempts,
+        }
+    }
+
+    /// For one attempt.
+    pub fn for_import(service: &'a Service) -> Self {
+        Self { is_import: true, ..Self::new(service, None) }
+    }
+
+    /// All that was answered before this attempt lies before it.
+    pub(super) async fn position(&mut self) -> Result<Position> {
+        match self.position {
+            Some(position) => Ok(position),
+            None => Ok(*self.position.insert(self.store.position().await?)),
+        }
     }
 
     pub async fn get<R: Record>(&mut self, id: R::Id) -> Result<Option<R>> {
@@ -125,7 +153,7 @@ impl<'a> Tx<'a> {
     }
 
     /// False after a conflict. It is then empty, for the next attempt.
-    pub(super) async fn commit(&mut self) -> Result<bool> {
+    pub async fn commit(&mut self) -> Result<bool> {
         let must_sweep = self.effects.iter().any(|effect| matches!(effect, Effect::Sweep));
         let is_stored = self.commit_without_sweep().await?;
         if is_stored && must_sweep {
@@ -137,6 +165,8 @@ impl<'a> Tx<'a> {
     pub(super) async fn commit_without_sweep(&mut self) -> Result<bool> {
         let Self { records, effects, announcements, turn, attempts, .. } =
             std::mem::replace(self, Self::new(self.service, self.request));
+        let is_for_all = |it: &Effect<'_>| matches!(it, Effect::SetStatus(..) | Effect::Close(..) | Effect::Block(..));
+        let concerns_all_nodes = records.touches_caches() || effects.iter().any(is_for_all);
         let heads = match records.commit().await {
             Err(store::Error::Conflict(_)) if attempts == MAX_ATTEMPTS => {
                 return Err(Refusal::new(Code::SERVER_UNAVAILABLE, "too many writes to one record at once"));
@@ -161,6 +191,9 @@ impl<'a> Tx<'a> {
                 self.service.announce(announcement, Some(head.id), head.delivery_date).await?;
             }
         }
+        if concerns_all_nodes {
+            self.service.settle().await?;
+        }
         Ok(true)
     }
 
@@ -170,7 +203,10 @@ impl<'a> Tx<'a> {
             (Effect::Tell(telling), Some((caller, request))) => service.tell(caller, request, telling).await?,
             (Effect::SetStatus(user, status), _) => service.presence.set_status(user, status),
             (Effect::Close(user, devices, status), _) => service.close_sessions(user, &devices, status),
-            (Effect::Block(owner, other), _) => service.show_block_to_watchers(owner, other).await?,
+            (Effect::Block(owner, other), _) => {
+                service.workers.links.tell_all(|_| News::Regard(owner, other));
+                service.show_block_to_watchers(owner, other).await?;
+            }
             (Effect::Count(counter), _) => _ = counter.fetch_add(1, Relaxed),
             (Effect::Tell(_), None) | (Effect::Sweep, _) => {}
         }

@@ -4,7 +4,7 @@ use bytes::Bytes;
 
 use super::record::Key;
 use super::{Located, Result};
-use crate::model::{Draft, MessageHead, MessageId, Note, Position, UserId};
+use crate::model::{Draft, Message, MessageHead, MessageId, Millis, Note, Position, UserId};
 
 #[derive(Debug, Default)]
 pub enum Batch {
@@ -34,6 +34,17 @@ pub struct Writes {
     pub(super) revisions: Vec<Located>,
     pub(super) notes: Vec<Note>,
     pub(super) drafts: Vec<Draft>,
+    /// Another store's messages, each with the time of its storing there.
+    pub(super) restored: Vec<(Message, Millis)>,
+}
+
+impl Batch {
+    /// About how many keys it writes.
+    pub(super) fn size(&self) -> usize {
+        let Self::Writes(writes) = self else { return 1 };
+        let entries: usize = writes.entries.iter().map(|it| it.terms.len()).sum();
+        writes.preconditions.len() + entries + writes.revisions.len() + writes.drafts.len() + writes.restored.len()
+    }
 }
 
 /// A record's index entries that come or go.

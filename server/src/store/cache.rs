@@ -1,17 +1,19 @@
 //! What every send checks, kept decoded. A commit brings it up to date before the commit can be seen.
 
 use std::any::Any;
+use std::collections::BTreeSet;
 use std::marker::PhantomData;
 use std::ops::Deref;
 use std::sync::Arc;
 
 use quick_cache::sync::DefaultLifecycle;
 use quick_cache::{OptionsBuilder, Weighter};
+use serde::{Deserialize, Serialize};
 
 use super::record::{Key, Record, decode};
 use super::roster::{Roster, Standing};
 use super::{Result, Source, Store};
-use crate::model::{GroupId, Member, Relationship, User, UserId, UserLedger};
+use crate::model::*;
 
 /// A table, and the first part of an id.
 type FamilyId = (u8, i64);
@@ -19,6 +21,35 @@ type FamilyId = (u8, i64);
 /// What the cache itself spends on an entry.
 const ENTRY_BYTES: usize = 128;
 const REACH_BYTES: usize = 48;
+
+/// Only a write to one of these tables has to reach the other nodes.
+pub(super) const fn is_cached(table: u8) -> bool {
+    matches!(
+        table,
+        User::TABLE
+            | Relationship::TABLE
+            | Group::TABLE
+            | GroupLedger::TABLE
+            | GroupType::TABLE
+            | GroupBlock::TABLE
+            | Member::TABLE
+            | Membership::TABLE
+    )
+}
+
+/// What a commit has made stale.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct StaleKeys(BTreeSet<FamilyId>);
+
+impl StaleKeys {
+    pub(super) fn add(&mut self, key: &Key) {
+        self.0.extend(key.part(0).filter(|_| is_cached(key[0])).map(|first| (key[0], first)));
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
 
 /// Records whose ids start alike, in the order of their ids.
 pub struct Family<R> {
@@ -86,17 +117,36 @@ impl Cache {
         Self { families: weighted(bytes / 3, 2), rosters: weighted(bytes / 3, 1), reaches }
     }
 
+    fn forget_family(&self, id @ (table, first): FamilyId) {
+        self.families.remove(&id);
+        if matches!(table, User::TABLE | Relationship::TABLE) {
+            self.reaches.remove(&first);
+        }
+    }
+
+    /// Rosters are not patched, since the commits of several nodes are heard of in any order.
+    pub(super) fn forget(&self, stale: &StaleKeys) {
+        for &id @ (table, first) in &stale.0 {
+            self.forget_family(id);
+            if table == Member::TABLE {
+                self.rosters.remove(&first);
+            }
+        }
+    }
+
+    pub(super) fn clear(&self) {
+        self.families.clear();
+        self.rosters.clear();
+        self.reaches.clear();
+    }
+
     /// Takes a commit's records, each key once.
     pub(super) fn follow<'a>(&self, written: impl Iterator<Item = (&'a Key, Option<&'a [u8]>)>) {
         let mut members = Vec::new();
         for (key, bytes) in written {
             let Some(first) = key.part(0) else { continue };
-            self.families.remove(&(key[0], first));
-            match (key[0], key.part(1)) {
-                (User::TABLE | Relationship::TABLE, _) => _ = self.reaches.remove(&first),
-                (Member::TABLE, Some(user)) => members.push((first, user, bytes)),
-                _ => {}
-            }
+            self.forget_family((key[0], first));
+            members.extend(key.part(1).filter(|_| key[0] == Member::TABLE).map(|user| (first, user, bytes)));
         }
         members.sort_unstable();
         for changes in members.chunk_by(|a, b| a.0 == b.0) {
@@ -125,12 +175,17 @@ impl Store {
     /// The records whose id is, or starts with, `first`.
     #[inline]
     pub async fn cached<R: Record>(&self, first: i64) -> Result<Family<R>> {
+        const { assert!(is_cached(R::TABLE)) };
         let id = (R::TABLE, first);
         let (records, _) = match self.cache.families.get(&id) {
             Some(family) => family,
             None => Box::pin(self.cache.families.get_or_insert_async(&id, self.read_family::<R>(first))).await?,
         };
         Ok(Family { records, kind: PhantomData })
+    }
+
+    pub(super) async fn uncached<R: Record>(&self, first: i64) -> Result<Family<R>> {
+        Ok(Family { records: self.read_family::<R>(first).await?.0, kind: PhantomData })
     }
 
     async fn read_family<R: Record>(&self, first: i64) -> Result<Weighed<Arc<dyn Any + Send + Sync>>> {

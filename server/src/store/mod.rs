@@ -3,12 +3,19 @@
 //! Keys, indexes, caching and whatever else holds for every engine live here. The driver below sees bytes and messages.
 
 mod batch;
+mod blobs;
 mod cache;
+mod copy;
+mod disk;
+#[macro_use]
+mod driver;
 mod embedded;
+mod mongo;
 mod names;
 mod query;
 mod record;
 mod roster;
+mod rules;
 mod scan;
 mod schema;
 #[cfg(test)]
@@ -21,18 +28,22 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
 pub use self::batch::{Batch, Committed, Receipt};
+pub use self::blobs::{BlobReader, BlobWriter, Blobs};
 use self::cache::Cache;
-pub use self::cache::{Family, Reach};
+pub use self::cache::{Family, Reach, StaleKeys};
+pub use self::driver::Audit;
+use self::driver::{Driver, Walk};
 use self::embedded::Embedded;
-pub use self::embedded::{Audit, BlobReader, BlobWriter, Blobs, KEY_LIFETIME};
+pub use self::mongo::{Holder, Lease, Mongo, open_database};
 pub use self::query::*;
 pub use self::record::{Index, Record};
 use self::record::{Key, decode};
 pub use self::roster::Roster;
+pub use self::rules::KEY_LIFETIME;
 pub use self::scan::{Scan, Source};
 pub use self::transaction::Transaction;
 use crate::model::{Membership, MessageId, Millis, Party, Position, UserId, id, now};
-use crate::runtime::{Budget, Busy, Compute, Histogram, Meter};
+use crate::runtime::{Backend, Budget, Busy, Compute, Histogram, Meter};
 
 pub type Result<T = ()> = std::result::Result<T, Error>;
 
@@ -51,6 +62,12 @@ pub enum Error {
     Damaged(Arc<str>),
 }
 
+impl Error {
+    fn conflict(key: &[u8]) -> Self {
+        Self::Conflict(xxhash_rust::xxh3::xxh3_64(key))
+    }
+}
+
 impl From<Busy> for Error {
     fn from(busy: Busy) -> Self {
         Self::Unavailable(busy.to_string().into())
@@ -65,10 +82,22 @@ pub struct Meters {
     pub logged_bytes: Meter,
 }
 
+impl Meters {
+    /// One line when writes start to fail, and one when they stop.
+    fn report(&self, is_failing: &mut bool, failure: Option<&Error>) {
+        self.failed_commits.add(failure.is_some().into());
+        match (std::mem::replace(is_failing, failure.is_some()), failure) {
+            (false, Some(error)) => tracing::error!("writes are refused: {error}"),
+            (true, None) => tracing::info!("writes succeed again"),
+            _ => {}
+        }
+    }
+}
+
 pub struct Store {
     pub meters: Arc<Meters>,
     pub blobs: Blobs,
-    driver: Embedded,
+    driver: Driver,
     cache: Arc<Cache>,
     last_id: AtomicI64,
 }
@@ -78,7 +107,7 @@ impl Store {
     pub fn open(data_dir: &Path, cache_bytes: usize, budget: Budget, compute: Compute) -> Result<Self> {
         let mut limits = embedded::Limits::default();
         (limits.feed_bytes, limits.record_bytes) = (budget.scale(limits.feed_bytes), budget.scale(limits.record_bytes));
-        Self::open_with(data_dir, cache_bytes.min(budget.part(16)), compute, limits)
+        Self::open_with(data_dir, cache_bytes, compute, limits)
     }
 
     pub fn exists(data_dir: &Path) -> bool {
@@ -90,29 +119,57 @@ impl Store {
         let (cache, meters) = (Arc::new(Cache::new(own_bytes)), Arc::<Meters>::default());
         let driver =
             Embedded::open(data_dir, cache_bytes - own_bytes, limits, cache.clone(), meters.clone(), compute.clone())?;
-        Ok(Self { meters, blobs: Blobs::open(data_dir, compute)?, driver, cache, last_id: AtomicI64::new(0) })
+        let blobs = Blobs::open(data_dir, compute, None)?;
+        Ok(Self { meters, blobs, driver: Driver::Embedded(driver), cache, last_id: AtomicI64::new(0) })
+    }
+
+    /// Opens a cluster's store, or makes one in an empty database. It commits only under a lease.
+    pub async fn connect(
+        uri: &str,
+        data_dir: &Path,
+        cache_bytes: usize,
+        backend: Arc<Backend>,
+        compute: Compute,
+    ) -> Result<Self> {
+        let (cache, meters) = (Arc::new(Cache::new(cache_bytes)), Arc::<Meters>::default());
+        let driver = Arc::new(Mongo::connect(uri, data_dir, backend, (cache.clone(), meters.clone())).await?);
+        let blobs = Blobs::open(data_dir, compute, Some(driver.clone()))?;
+        Ok(Self { meters, blobs, driver: Driver::Mongo(driver), cache, last_id: AtomicI64::new(0) })
+    }
+
+    /// For its leases.
+    pub fn mongo(&self) -> Option<&Arc<Mongo>> {
+        if let Driver::Mongo(driver) = &self.driver { Some(driver) } else { None }
+    }
+
+    /// After another node's commit. `None` is everything.
+    pub fn forget(&self, stale: Option<&StaleKeys>) {
+        stale.map_or_else(|| self.cache.clear(), |stale| self.cache.forget(stale));
     }
 
     /// A candidate for the id of a new record. An admin may have taken it.
     pub fn new_id(&self) -> i64 {
         let now = now();
         let (Ok(last) | Err(last)) = self.last_id.fetch_update(Relaxed, Relaxed, |last| Some(id::next(last, now)));
-        id::next(last, now)
+        id::next(last, now) | self.mongo().map_or(0, |driver| driver.node_bits())
     }
 
-    /// All that has been answered lies before it, and nothing before it can still commit.
-    pub fn position(&self) -> Position {
-        self.driver.position()
+    /// All that has been answered lies before it, and all that is begun from now on after it.
+    pub async fn position(&self) -> Result<Position> {
+        match &self.driver {
+            Driver::Embedded(driver) => Ok(driver.position()),
+            Driver::Mongo(driver) => Box::pin(driver.position()).await,
+        }
     }
 
     /// Commits in order, with one wait for the disk.
     pub async fn commit_all(&self, batches: Vec<Batch>) -> Vec<Receipt> {
-        self.driver.commit(batches).await
+        on!(self.driver, commit(batches))
     }
 
     /// Moves what it can from memory to disk. It is for when the server is idle, or short of memory.
     pub async fn tidy(&self) {
-        self.driver.commit(Vec::new()).await;
+        self.commit_all(Vec::new()).await;
     }
 
     pub async fn get<R: Record>(&self, id: R::Id) -> Result<Option<R>> {
@@ -125,52 +182,85 @@ impl Store {
 
     /// Those of the messages that exist.
     pub async fn messages(&self, ids: Vec<MessageId>) -> Result<Vec<Located>> {
-        self.driver.messages(ids).await
+        on!(self.driver, messages(ids))
     }
 
     pub async fn search(&self, query: MessageQuery) -> Result<Found> {
-        self.driver.search(query).await
+        if !query.ids.is_empty() {
+            let messages = self.messages(query.ids.iter().copied().collect()).await?;
+            return Ok(query.among(messages.into_iter().map(|it| it.message).collect()));
+        }
+        if query.dates.is_empty() { Ok(Found::default()) } else { on!(self.driver, search(query)) }
     }
 
     /// For the listed peers, or else for all with whom the user has exchanged a message.
     pub async fn exchanges(&self, user: UserId, peers: Option<BTreeSet<UserId>>) -> Result<Vec<Exchange>> {
-        self.driver.exchanges(user, peers).await
+        on!(self.driver, exchanges(user, peers))
     }
 
     /// The bookmark from which changes from now on follow.
-    pub fn bookmark(&self) -> Bookmark {
-        self.driver.bookmark()
+    pub async fn bookmark(&self) -> Result<Bookmark> {
+        match &self.driver {
+            Driver::Embedded(driver) => Ok(driver.bookmark()),
+            Driver::Mongo(driver) => Box::pin(driver.bookmark()).await,
+        }
     }
 
     /// What changed for the user from the bookmark on, oldest first. `None` if the bookmark is not this store's.
     pub async fn changes(&self, user: UserId, from: Bookmark, size: PageSize) -> Result<Option<Changed>> {
-        // In this order, a group that is missing from the list was joined after the end.
-        let end = self.bookmark();
-        self.driver.changes(user, self.cached::<Membership>(user).await?, from..end, size).await
+        // A group that is missing from the list must have been joined after the end. The cache cannot promise that of
+        // another node's write.
+        let groups = async {
+            if self.mongo().is_some() { self.uncached::<Membership>(user).await } else { self.cached(user).await }
+        };
+        on!(self.driver, changes(user, groups, from, size))
     }
 
     /// The visible messages of a conversation that lie before `end`, newest first.
     pub async fn history(&self, user: UserId, with: Party, end: Position, size: PageSize) -> Result<Page<Located>> {
-        self.driver.history(user, with, end, size).await
+        on!(self.driver, history(user, with, end, size))
     }
 
     /// The user's conversations whose latest visible message lies before `end`, newest first.
     pub async fn conversations(&self, user: UserId, end: Position, size: PageSize) -> Result<Page<Conversation>> {
-        self.driver.conversations(user, self.cached::<Membership>(user).await?, end, size).await
+        let groups = self.cached::<Membership>(user).await?;
+        on!(self.driver, conversations(user, groups, end, size))
     }
 
     /// At least the messages in the scope, recalled and deleted ones too, in the order of storing or its reverse.
     pub fn audit(&self, scope: AuditScope, dates: std::ops::Range<Millis>, newest_first: bool) -> Audit<'_> {
-        self.driver.audit(scope, dates, newest_first)
+        let walk = match &self.driver {
+            Driver::Embedded(driver) => Walk::Embedded(driver.audit(scope, dates, newest_first)),
+            Driver::Mongo(driver) => Walk::Mongo(driver.audit(scope, dates, newest_first)),
+        };
+        Audit { walk, newest_first }
     }
 
     /// The messages that were sent and the notes, from a position on: about so many bytes of them.
     pub async fn journal(&self, from: Position, bytes: usize) -> Result<Journal> {
-        self.driver.journal(from, bytes).await
+        on!(self.driver, journal(from, bytes))
+    }
+
+    /// From now on the journal has the messages. The embedded one is the log itself, and always has.
+    pub fn keep_journal(&self) {
+        self.mongo().inspect(|driver| driver.keep_journal());
+    }
+
+    /// About how much of the journal lies after the position.
+    pub async fn journal_bytes(&self, from: Position) -> Result<u64> {
+        match &self.driver {
+            Driver::Embedded(driver) => Ok(driver.position().offset.saturating_sub(from.offset)),
+            Driver::Mongo(driver) => driver.journal_bytes(from).await,
+        }
+    }
+
+    /// The journal before the position is needed no more.
+    pub async fn forget_journal(&self, end: Position) -> Result {
+        if let Some(driver) = self.mongo() { driver.forget_journal(end).await } else { Ok(()) }
     }
 
     /// Erases the messages that were stored before the date.
     pub async fn expire_messages(&self, date: Millis) -> Result {
-        self.driver.expire(date).await
+        on!(self.driver, expire(date))
     }
 }

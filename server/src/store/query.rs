@@ -92,6 +92,8 @@ pub struct Conversation {
 pub struct Bookmark {
     pub(super) position: Position,
     pub(super) lineage: u64,
+    /// In a cluster, the tick where the next page starts if that is past what is stable.
+    pub(super) paged_to: Option<i64>,
 }
 
 #[derive(Debug)]
@@ -104,6 +106,8 @@ pub struct Journal {
     /// Each with the position after it.
     pub notes: Vec<(Position, Note)>,
     pub next: Position,
+    /// Whether there was no more to read.
+    pub is_at_end: bool,
 }
 
 /// A page holds at least one entry, however large.

@@ -59,7 +59,7 @@ records! {
     1 => Admin |it| -> i64 { it.id } [];
     2 => AdminRole |it| -> i64 { it.id } [];
     3 => ClientBlock |it| -> (i64, Client) { (0, it.client) } [];
-    4 => SettingChanges |it| -> i64 { it.is_local.into() } [];
+    4 => SettingChanges |it| -> (i64, String) { (0, it.node.clone()) } [];
     5 => Node |it| -> (i64, String) { (0, it.id.clone()) } [];
     6 => AdminName |it| -> (i64, String) { (0, it.login_name.clone()) } [];
     7 => Departed |it| -> (i64, Party) { (0, it.0) } [];
@@ -108,4 +108,6 @@ records! {
     51 => Litter |it| -> i64 { it.blob_id } [];
     52 => Meeting |it| -> i64 { it.id } [174 => BY_VIEWER: [Party::User(it.creator_id), it.invited]];
     53 => OpenMeetings |it| -> UserId { it.creator_id } [];
+
+    60 => Importing |_it| -> i64 { 0 } [];
 }

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::batch::{Entries, Writes};
+use super::cache::is_cached;
 use super::record::{Key, decode, to_bytes};
 use super::{Batch, Committed, Located, Record, Result, Store};
-use crate::model::{Draft, Map, MessageHead, Note};
+use crate::model::{Draft, Map, Message, MessageHead, Millis, Note};
 
 /// [`Self::get`] sees the transaction's own writes. Scans of the store neither do that nor conflict, so a rule that
 /// rests on a list must get that list's ledger first.
@@ -13,6 +14,7 @@ pub struct Transaction<'a> {
     store: &'a Store,
     seen: Map<Key, Seen>,
     writes: Writes,
+    touches_caches: bool,
 }
 
 struct Seen {
@@ -23,7 +25,12 @@ struct Seen {
 
 impl<'a> Transaction<'a> {
     pub fn new(store: &'a Store) -> Self {
-        Self { store, seen: Map::default(), writes: Writes { since: store.position(), ..Writes::default() } }
+        Self {
+            store,
+            seen: Map::default(),
+            writes: Writes { since: store.driver.since(), ..Writes::default() },
+            touches_caches: false,
+        }
     }
 
     pub async fn get<R: Record>(&mut self, id: R::Id) -> Result<Option<R>> {
@@ -33,6 +40,7 @@ impl<'a> Transaction<'a> {
     /// Returns the record as it was before. `None` deletes.
     pub async fn set<R: Record>(&mut self, id: R::Id, new: Option<&R>) -> Result<Option<R>> {
         let key = Key::of::<R>(id);
+        self.touches_caches |= is_cached(R::TABLE);
         let seen = self.see(key.clone()).await?;
         let old: Option<R> = seen.bytes.as_deref().map(decode).transpose()?;
         if old.as_ref() == new {
@@ -73,6 +81,28 @@ impl<'a> Transaction<'a> {
         self.writes.drafts.push(draft);
     }
 
+    /// Takes over another store's message as it is. They must come in the order of their times, before any is sent.
+    pub fn restore(&mut self, message: Message, time: Millis) {
+        self.writes.restored.push((message, time));
+    }
+
+    /// Reads many at once, for the steps that will ask for them one by one.
+    pub async fn prefetch<R: Record>(&mut self, ids: impl IntoIterator<Item = R::Id>) -> Result {
+        let mut keys = BTreeSet::from_iter(ids.into_iter().map(Key::of::<R>));
+        keys.retain(|key| !self.seen.contains_key(key));
+        let found = |version, bytes: &[u8]| Ok((Key::of::<R>(decode::<R>(bytes)?.id()), version, bytes.to_vec()));
+        let found = self.store.driver.get(keys.iter().cloned().collect(), found).await?;
+        let seen = |version, bytes| Seen { version, bytes, is_written: false };
+        self.seen.extend(keys.into_iter().map(|key| (key, seen(None, None))));
+        self.seen.extend(found.into_iter().map(|(key, version, bytes)| (key, seen(Some(version), Some(bytes)))));
+        Ok(())
+    }
+
+    /// Whether it sets what nodes cache. No change counts too, since an earlier try may not have reached them all.
+    pub fn touches_caches(&self) -> bool {
+        self.touches_caches
+    }
+
     /// About how many keys it has touched.
     pub fn size(&self) -> usize {
         self.seen.len() + self.writes.entries.len() + 4 * self.writes.revisions.len()
@@ -80,7 +110,7 @@ impl<'a> Transaction<'a> {
 
     /// Returns the heads of the drafts. Success means that all is on disk, and that every later read sees it.
     pub async fn commit(self) -> Result<Vec<MessageHead>> {
-        let Self { store, seen, mut writes } = self;
+        let Self { store, seen, mut writes, .. } = self;
         for (key, Seen { version, bytes, is_written }) in seen {
             writes.records.extend(is_written.then(|| (key.clone(), bytes)));
             writes.preconditions.push((key, version));
@@ -89,6 +119,7 @@ impl<'a> Transaction<'a> {
             && writes.revisions.is_empty()
             && writes.drafts.is_empty()
             && writes.notes.is_empty()
+            && writes.restored.is_empty()
         {
             return Ok(Vec::new());
         }

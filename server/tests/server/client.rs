@@ -80,14 +80,21 @@ pub fn eventually(mut holds: impl FnMut() -> bool) {
 }
 
 pub fn connect(address: SocketAddr) -> TcpStream {
-    let stream = TcpStream::connect(address).unwrap();
+    patient(TcpStream::connect(address).unwrap())
+}
+
+fn patient(stream: TcpStream) -> TcpStream {
     stream.set_nodelay(true).and_then(|()| stream.set_read_timeout(Some(PATIENCE))).unwrap();
     stream
 }
 
 impl Client {
     pub fn tcp(address: SocketAddr) -> Self {
-        Self { link: Link::Tcp(connect(address), BytesMut::new()), last_id: 0, unasked: VecDeque::new() }
+        Self::over(TcpStream::connect(address).unwrap())
+    }
+
+    pub fn over(stream: TcpStream) -> Self {
+        Self { link: Link::Tcp(patient(stream), BytesMut::new()), last_id: 0, unasked: VecDeque::new() }
     }
 
     pub fn websocket(address: SocketAddr) -> Self {

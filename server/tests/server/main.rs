@@ -27,3 +27,4 @@ mod start_up;
 mod sync;
 mod sync_model;
 mod words;
+mod world;

@@ -30,8 +30,16 @@ pub fn refusal(folder: &Path, settings: &[&str]) -> String {
     String::from_utf8(output.stderr).unwrap()
 }
 
+pub fn strs(settings: &[String]) -> Vec<&str> {
+    settings.iter().map(String::as_str).collect()
+}
+
 fn address(greeting: &str, name: &str) -> Option<SocketAddr> {
     greeting.lines().find(|line| line.starts_with(name))?.split('/').nth(2)?.parse().ok()
+}
+
+pub fn signal(child: &Child, name: &str) {
+    assert!(Command::new("bash").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap().success());
 }
 
 impl Process {
@@ -64,14 +72,17 @@ impl Process {
 
     /// SIGTERM, after which it must end well.
     pub fn terminate(&mut self) {
-        assert!(Command::new("bash").args(["-c", &format!("kill {}", self.child.id())]).status().unwrap().success());
+        signal(&self.child, "TERM");
         assert!(self.child.wait().unwrap().success());
+    }
+
+    pub fn kill(&mut self) {
+        self.child.kill().and_then(|()| self.child.wait()).unwrap();
     }
 }
 
 impl Drop for Process {
-    /// `kill -9`.
     fn drop(&mut self) {
-        self.child.kill().and_then(|()| self.child.wait()).unwrap();
+        self.kill();
     }
 }

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-use crate::programs::{Daemon, command, free_port, output, run};
+use crate::programs::{Daemon, command, free_port, output};
 
 const JARS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../target/kafka/*");
 
@@ -67,7 +67,7 @@ impl Broker {
     }
 
     pub fn signal(&self, name: &str) {
-        run(self.folder.path(), &format!("kill -{name} {}", self.daemon.as_ref().unwrap().0.id()));
+        crate::process::signal(&self.daemon.as_ref().unwrap().0, name);
     }
 
     /// Each line is a key, a tab and a value.

@@ -12,10 +12,16 @@ mod http;
 #[allow(dead_code)]
 #[path = "../server/process.rs"]
 mod process;
+#[path = "../server/world.rs"]
+mod world;
 
+mod back_ends;
 mod broker;
+mod cluster;
+mod import;
 mod jwt;
 mod kafka;
 mod ldap;
 mod libraries;
+mod outages;
 mod programs;

@@ -76,6 +76,7 @@ fn version(text: &str) -> Option<Value> {
 
 fn show(call: &Call, node: &Node) -> Value {
     let (mut shown, is_here) = (field::show(&Node::fields(), node, call), node.id == call.service.this_node().id);
+    let heartbeat = call.service.running_nodes().iter().find(|(_, it, _)| it.id == node.id).map(|(.., date)| *date);
     if let Some(address) = own_address(call, node).filter(|_| is_here) {
         shown["adminApiAddress"] = address.into();
     }
@@ -83,12 +84,12 @@ fn show(call: &Call, node: &Node) -> Value {
     shown["nodeVersion"] = json!(version(&node.version));
     (shown["seed"], shown["leaderEligible"]) = (node.is_seed.into(), node.is_leader_eligible.into());
     shown["status"] = json!({
-        "hasJoinedCluster": is_here,
+        "hasJoinedCluster": heartbeat.is_some(),
         "isHealthy": node.is_healthy,
         "healthy": node.is_healthy,
         "isActive": node.is_active,
         "active": node.is_active,
-        "lastHeartbeatDate": date(if is_here { now() } else { node.registration_date }),
+        "lastHeartbeatDate": date(heartbeat.unwrap_or(node.registration_date)),
     });
     shown
 }
@@ -114,7 +115,7 @@ async fn add(call: Call) -> Result<Reply> {
     legal(version(&node.version).is_some(), "version must be like 1.2.3 or 1.2.3-SNAPSHOT")?;
     legal(node.kind == NodeKind::Service || !node.is_leader_eligible, "only a SERVICE can be the leader")?;
     let add = async |tx: &mut Tx<'_>| {
-        if node.id == call.service.this_node().id || tx.has::<Node>(node.id()).await? {
+        if is_running(&call, &node.id) || tx.has::<Node>(node.id()).await? {
             return Err(Code::RECORD_CONTAINS_DUPLICATE_KEY.into());
         }
         tx.save(&node).await.map(|_| Reply::OK)
@@ -125,8 +126,8 @@ async fn add(call: Call) -> Result<Reply> {
 async fn update(call: Call) -> Result<Reply> {
     let (id, change) =
         (call.query.take::<String>("id"), |node: &mut Node| field::write_all(&Node::fields(), node, &call.body));
-    if id == call.service.this_node().id {
-        return call.service.update_this_node(change).map(|()| Reply::OK);
+    if call.service.update_running_node(&id, change).await?.is_some() {
+        return Ok(Reply::OK);
     }
     let update = async |tx: &mut Tx<'_>| {
         let Some(mut node) = tx.get::<Node>((0, id.clone())).await? else { return Ok(Reply::NoContent) };
@@ -136,10 +137,15 @@ async fn update(call: Call) -> Result<Reply> {
     call.service.transact(update).await
 }
 
-/// This node counts as removed, and is back at once.
+fn is_running(call: &Call, id: &str) -> bool {
+    call.service.running_nodes().iter().any(|(_, node, _)| node.id == id)
+}
+
+/// A running node counts as removed, and is back at once.
 async fn remove(call: Call) -> Result<Reply> {
-    let (ids, this) = (BTreeSet::<String>::from_iter(call.query.targets("ids")?), call.service.this_node().id);
-    let remove = async |tx: &mut Tx<'_>, id: &String| Ok(tx.remove::<Node>((0, id.clone())).await? || *id == this);
+    let ids = BTreeSet::<String>::from_iter(call.query.targets("ids")?);
+    let remove =
+        async |tx: &mut Tx<'_>, id: &String| Ok(tx.remove::<Node>((0, id.clone())).await? || is_running(&call, id));
     let removed = call.service.in_steps(&Vec::from_iter(ids), remove).await?;
     Ok(Reply::deleted(removed.into_iter().filter(|it| *it).count()))
 }

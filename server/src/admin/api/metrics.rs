@@ -111,7 +111,12 @@ fn collect(service: &Service) -> Vec<Metric> {
     let (machine, disk) = (health::machine(), runtime::disk_bytes(&service.settings().data_dir).unwrap_or_default());
     let messages = workers.sum(|it| &it.messages) + counters.messages.load(Relaxed);
     let mut metrics = vec![
-        plain("turms.business.user.online", Gauge, "Users with a session.", service.presence.crowd().len() as u64),
+        plain(
+            "turms.business.user.online",
+            Gauge,
+            "Users with a session on this node.",
+            service.presence.crowd().len_here() as u64,
+        ),
         counted("turms.business.user.registered", "Users added.", &counters.registered_users),
         counted("turms.business.user.deleted", "Users deleted.", &counters.deleted_users),
         counted("turms.business.group.created", "Groups created.", &counters.created_groups),

@@ -7,7 +7,7 @@ use turms_proto::{CloseStatus, DeviceType, UserStatus};
 
 use super::prelude::*;
 use crate::admin::field;
-use crate::cluster::{Neighbour, SessionInfo};
+use crate::cluster::{Neighbour, PeerId, SessionInfo};
 
 pub(super) const DEVICE: Kind = Choice(DeviceType::NAMES);
 
@@ -44,16 +44,23 @@ pub(super) fn endpoints() -> Vec<Endpoint> {
 
 async fn count(call: Call) -> Result<Reply> {
     let total = call.service.presence.crowd().len();
-    let by_node = call.query.take::<bool>("countByNodes").then(|| json!({call.service.this_node().id: total}));
+    let by_node = call.query.take::<bool>("countByNodes").then(|| {
+        let counts = call.service.presence.crowd().len_by_node();
+        let nodes = call.service.running_nodes().into_iter();
+        Value::from_iter(nodes.map(|(peer, node, _)| (node.id, counts.get(&peer).copied().unwrap_or(0))))
+    });
     Ok(Reply::Data(json!({"total": total, "nodeIdToUserCount": by_node})))
 }
 
-async fn describe(call: &Call, show: impl Fn(UserId, UserStatus, Vec<SessionInfo>) -> Value) -> Result<Vec<Value>> {
+async fn describe(
+    call: &Call,
+    show: impl Fn(UserId, UserStatus, Vec<(PeerId, SessionInfo)>) -> Value,
+) -> Result<Vec<Value>> {
     let (service, mut users) = (&call.service, Vec::new());
     for user in call.query.take::<BTreeSet<UserId>>("ids") {
         let mut sessions = Vec::new();
         for seat in service.presence.seats(user) {
-            sessions.extend(service.workers.describe(seat).await);
+            sessions.extend(service.workers.describe(seat).await?.map(|info| (seat.node, info)));
         }
         if call.query.take("returnNonExistingUsers")
             || !sessions.is_empty()
@@ -66,7 +73,7 @@ async fn describe(call: &Call, show: impl Fn(UserId, UserStatus, Vec<SessionInfo
 }
 
 async fn sessions(call: Call) -> Result<Reply> {
-    let session = |it: SessionInfo| {
+    let session = |(_, it): (_, SessionInfo)| {
         let location = it.details.location.map(|(point, timestamp, details)| {
             let (timestamp, details) = (timestamp.map(date), Value::from_iter(details));
             json!({"longitude": point.longitude, "latitude": point.latitude, "timestamp": timestamp, "details": details})
@@ -89,8 +96,9 @@ async fn sessions(call: Call) -> Result<Reply> {
 }
 
 async fn statuses(call: Call) -> Result<Reply> {
-    let node = call.service.this_node().id;
-    let device = |it: SessionInfo| {
+    let nodes = call.service.running_nodes();
+    let device = |(peer, it): (_, SessionInfo)| {
+        let node = nodes.iter().find(|(id, ..)| *id == peer).map(|(_, node, _)| &node.id);
         let seconds = it.last_heartbeat_date.max(it.last_request_date) / 1000;
         (
             it.device.name().unwrap_or_default(),
@@ -151,7 +159,7 @@ async fn set_statuses(call: Call) -> Result<Reply> {
 async fn close(call: Call) -> Result<Reply> {
     call.guard_deletion(&["ids", "ips"], false)?;
     let (service, users) = (&call.service, call.query.take::<BTreeSet<UserId>>("ids"));
-    let mut by_address = service.workers.sessions_at(call.query.take::<BTreeSet<IpAddr>>("ips")).await;
+    let mut by_address = service.workers.sessions_at(call.query.take::<BTreeSet<IpAddr>>("ips")).await?;
     by_address.retain(|(user, _)| !users.contains(user));
     let count = by_address.len() + users.iter().map(|user| service.presence.seats(*user).len()).sum::<usize>();
     let by_address = by_address.into_iter().map(|(user, device)| (user, Some(device)));

@@ -3,7 +3,6 @@
 use std::io;
 use std::ops::Range;
 
-use bytes::Bytes;
 use http_body_util::{BodyExt, StreamBody};
 use hyper::body::Frame;
 use hyper::ext::ReasonPhrase;
@@ -42,7 +41,7 @@ pub(super) async fn serve(
             let span = part.clone().unwrap_or(0..size);
             headers.push((header::CONTENT_TYPE, file.media_type.unwrap_or(mime::APPLICATION_OCTET_STREAM.to_string())));
             headers.push((header::CONTENT_LENGTH, (span.end - span.start).to_string()));
-            let mut response = pieces(reader, span)?;
+            let mut response = pieces(reader, span).await?;
             if let Some(Range { start, end }) = part {
                 headers.push((header::CONTENT_RANGE, format!("bytes {start}-{}/{size}", end - 1)));
                 *response.status_mut() = StatusCode::PARTIAL_CONTENT;
@@ -60,16 +59,15 @@ pub(super) async fn serve(
 }
 
 /// Damage in the first piece is an error. Later, it breaks the connection off.
-fn pieces(reader: BlobReader, span: Range<u64>) -> Result<Response, Refusal> {
-    let mut left = span;
-    let mut pieces = std::iter::from_fn(move || {
-        let piece = (!left.is_empty()).then(|| reader.read_at(left.start).map_err(Refusal::from))?;
+async fn pieces(reader: BlobReader, span: Range<u64>) -> Result<Response, Refusal> {
+    let mut rest = Box::pin(stream::unfold((reader, span), async |(reader, left)| {
+        smol::future::yield_now().await;
+        let piece = (!left.is_empty()).then(|| reader.read_at(left.start))?.await.map_err(Refusal::from);
         let piece = piece.map(|piece| piece.slice(..piece.len().min((left.end - left.start) as usize)));
-        left.start = piece.as_ref().map_or(left.end, |piece| left.start + piece.len() as u64);
-        Some(piece)
-    });
-    let first: Option<Bytes> = pieces.next().transpose()?;
-    let rest = stream::iter(pieces).then(async |piece| (smol::future::yield_now().await, piece).1);
+        let start = piece.as_ref().map_or(left.end, |piece| left.start + piece.len() as u64);
+        Some((piece, (reader, start..left.end)))
+    }));
+    let first = rest.next().await.transpose()?;
     let frames = stream::iter(first.map(Ok)).chain(rest).map(|piece| piece.map(Frame::data).map_err(io::Error::other));
     Ok(Response::new(BodyExt::boxed_unsync(StreamBody::new(frames))))
 }

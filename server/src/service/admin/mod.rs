@@ -71,7 +71,9 @@ impl Service {
             role_ids: [ROOT].into(),
             registration_date: now(),
         };
-        self.transact(async |tx| tx.save(&root).await).await.map(|_| generated)
+        // Another node may have been quicker.
+        let is_new = self.transact(async |tx| Ok(!tx.has::<Admin>(ROOT).await? && tx.save(&root).await?)).await?;
+        Ok(generated.filter(|_| is_new))
     }
 
     /// Returns the new password, which is made up if none is given.

@@ -20,7 +20,10 @@ impl Entity for Folder {
         let Some(&Self { owner_id, .. }) = new.or(old) else { return Ok(()) };
         let mut ledger = tx.user_ledger(owner_id).await?;
         ledger.folders += step(old, new, |_| true);
-        legal(old.is_some() || ledger.folders <= MAX_FOLDERS, "a user has at most 100 relationship groups")?;
+        legal(
+            old.is_some() || tx.is_import || ledger.folders <= MAX_FOLDERS,
+            "a user has at most 100 relationship groups",
+        )?;
         tx.records.put(&ledger).await?;
         tx.bump(List::OfUser(owner_id, UserList::Folders)).await
     }

@@ -47,7 +47,10 @@ impl Entity for Relationship {
         let (mut ledger, blocked) = (tx.user_ledger(owner_id).await?, step(old, new, |it| it.block_date.is_some()));
         ledger.relationships += step(old, new, |_| true);
         ledger.blocks += blocked;
-        legal(old.is_some() || ledger.relationships <= MAX_RELATIONSHIPS, "a user has at most 10000 relationships")?;
+        legal(
+            old.is_some() || tx.is_import || ledger.relationships <= MAX_RELATIONSHIPS,
+            "a user has at most 10000 relationships",
+        )?;
         tx.records.put(&ledger).await?;
         tx.bump(List::OfUser(owner_id, UserList::Relationships)).await?;
         if blocked != 0 {

@@ -29,7 +29,10 @@ impl Entity for Member {
         if let Some(ledger) = tx.get::<GroupLedger>(group_id).await? {
             tx.records.put(&GroupLedger { members: ledger.members + joined, ..ledger }).await?;
         }
-        let membership = new.map(|_| Membership { user_id, group_id, since: tx.start });
+        let membership = match new {
+            Some(_) => Some(Membership { user_id, group_id, since: tx.position().await? }),
+            None => None,
+        };
         tx.records.set((user_id, group_id), membership.as_ref()).await?;
         tx.bump(List::OfUser(user_id, UserList::Groups)).await
     }

@@ -1,12 +1,9 @@
 //! Messages that no session sends: an admin's, and recall notices.
 
-use std::time::Duration;
-
 use turms_proto::{Code, CreateMessageRequest, DeviceType, RequestKind, TurmsNotification, TurmsRequest};
 
 use super::send::{check_content, draft};
 use crate::model::*;
-use crate::runtime::Mailbox;
 use crate::service::check::{ensure, legal};
 use crate::service::{Result, Service, Tx};
 
@@ -51,10 +48,7 @@ impl Service {
             }
             (_, Party::User(_)) => {}
         }
-        // Workers stop reading when they are behind, and so must this way in.
-        while self.workers.mailboxes.iter().any(Mailbox::is_full) {
-            smol::Timer::after(Duration::from_millis(1)).await;
-        }
+        self.workers.room().await;
         if !settings.message.persist_message {
             let Some(announcement) = post.announcement(&post.body) else { return Ok(()) };
             return self.announce(announcement, None, now()).await;

@@ -53,12 +53,11 @@ impl Tx<'_> {
         request: &SyncMessagesRequest,
     ) -> Result<DataKind> {
         let size = page_size(request.max_count)?;
-        let from_now = |reset| MessagePage {
-            cursor: Cursor::Changes(self.store.bookmark()).encode(),
-            reset,
-            ..Default::default()
+        let from_now = async |reset| {
+            let cursor = Cursor::Changes(self.store.bookmark().await?).encode();
+            Result::Ok(MessagePage { cursor, reset, ..Default::default() })
         };
-        let Some(cursor) = &request.cursor else { return Ok(DataKind::MessagePage(from_now(false))) };
+        let Some(cursor) = &request.cursor else { return Ok(DataKind::MessagePage(from_now(false).await?)) };
         let from =
             Cursor::decode(
                 cursor,
@@ -66,7 +65,7 @@ impl Tx<'_> {
                 |it| if let Cursor::Changes(it) = it { Some(it) } else { None },
             )?;
         Ok(DataKind::MessagePage(match self.store.changes(me, from, size).await? {
-            None => from_now(true),
+            None => from_now(true).await?,
             Some(Changed { page, next }) => {
                 let (messages, cursor) = (self.show_page(me, page.entries).await?, Cursor::Changes(next).encode());
                 MessagePage { messages, cursor, has_more: page.has_more, reset: false }

@@ -67,7 +67,7 @@ impl Serialize for Event<'_> {
                 }
             )*}};
         }
-        let id = format_args!("{}-{}", self.position.distance_from(Position::default()), self.part);
+        let id = format_args!("{}-{}", self.position.number(), self.part);
         put!("id": id, "date": iso_date(self.note.date));
         match &self.note.happening {
             Happening::Message(news, head, body) => {

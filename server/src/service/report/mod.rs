@@ -18,6 +18,7 @@ use crate::store::Journal;
 
 /// How often to look for news. It also lets a batch gather.
 const INTERVAL: Duration = Duration::from_millis(20);
+const LEADERSHIP_INTERVAL: Duration = Duration::from_millis(250);
 const MAX_BACKOFF: Duration = Duration::from_secs(5);
 /// After a crash, what was delivered in the last so much time comes again.
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);
@@ -45,11 +46,16 @@ impl Tx<'_> {
 }
 
 impl Service {
-    /// Where reporting stands. The first time, that is now.
-    pub async fn begin_reporting(&self) -> Result<Reported> {
+    pub async fn begin_reporting(&self) -> Result {
         self.presence.take_attendance();
+        self.store.keep_journal();
+        self.reported().await.map(drop)
+    }
+
+    /// Where reporting stands. The first time, that is now.
+    async fn reported(&self) -> Result<Reported> {
         let begin = async |tx: &mut Tx<'_>| {
-            let reported = tx.get(0).await?.unwrap_or(Reported { position: tx.start, date: now() });
+            let reported = tx.get(0).await?.unwrap_or(Reported { position: tx.position().await?, date: now() });
             Ok(tx.records.put(&reported).await.map(|()| reported)?)
         };
         self.transact(begin).await
@@ -58,7 +64,9 @@ impl Service {
     /// Stores the changes of status so far, which gives them their place among the other events.
     pub async fn note_presence(&self) -> Result {
         let (mut notes, mut tx) = (self.presence.take_unreported(), Tx::new(self, None));
-        notes.retain(|note| is_wanted(&tx.settings.events, &note.happening));
+        // Every node sees every change.
+        let leads = self.runs_jobs();
+        notes.retain(|note| leads && is_wanted(&tx.settings.events, &note.happening));
         notes.into_iter().for_each(|note| tx.records.note(note));
         tx.commit().await.map(drop)
     }
@@ -71,20 +79,43 @@ impl Service {
         }
     }
 
-    pub async fn keep_reporting(&self, sink: &Sink, Reported { mut position, mut date }: Reported) {
+    /// Whenever this node leads.
+    pub async fn keep_reporting(&self, sink: &Sink) {
+        let until_deposed = async || {
+            while self.runs_jobs() {
+                Timer::after(LEADERSHIP_INTERVAL).await;
+            }
+        };
+        loop {
+            if self.runs_jobs()
+                && let Ok(reported) = self.reported().await
+            {
+                smol::future::or(until_deposed(), self.report_from(sink, reported)).await;
+            }
+            self.counters.unreported_bytes.store(0, Relaxed);
+            Timer::after(LEADERSHIP_INTERVAL).await;
+        }
+    }
+
+    async fn measure_backlog(&self, position: Position) {
+        let _ =
+            self.store.journal_bytes(position).await.inspect(|it| self.counters.unreported_bytes.store(*it, Relaxed));
+    }
+
+    async fn report_from(&self, sink: &Sink, Reported { mut position, mut date }: Reported) {
         let (mut saved_at, mut is_unsaved, mut backoff) = (Instant::now(), false, INTERVAL);
         loop {
-            let (date_of_end, end) = (now(), self.store.position());
-            self.counters.unreported_bytes.store(end.distance_from(position), Relaxed);
-            match self.next_batch(position, sink.batch_bytes).await {
-                Ok((batch, next)) if batch.size() == 0 => position = next,
-                Ok((batch, next)) => {
+            let (date_of_end, next) = (now(), self.next_batch(position, sink.batch_bytes).await);
+            let is_up_to_date = matches!(next, Ok((.., true)));
+            match next {
+                Ok((batch, next, _)) if batch.size() == 0 => position = next,
+                Ok((batch, next, _)) => {
                     // The very same batch again, so that a receiver can know it.
                     let batch = Arc::new(batch);
                     while !sink.write(batch.clone()).await {
                         Timer::after(backoff).await;
                         backoff = MAX_BACKOFF.min(2 * backoff);
-                        self.counters.unreported_bytes.store(self.store.position().distance_from(position), Relaxed);
+                        self.measure_backlog(position).await;
                     }
                     (position, is_unsaved, backoff) = (next, true, INTERVAL);
                 }
@@ -93,11 +124,15 @@ impl Service {
                     Timer::after(MAX_BACKOFF).await;
                 }
             }
-            let is_up_to_date = end.distance_from(position) == 0;
+            match is_up_to_date {
+                true => self.counters.unreported_bytes.store(0, Relaxed),
+                false => self.measure_backlog(position).await,
+            }
             date = if is_up_to_date { date_of_end } else { date };
             if saved_at.elapsed() >= if is_unsaved { SAVE_INTERVAL } else { IDLE_SAVE_INTERVAL } {
                 let saved = self.transact(async |tx| Ok(tx.records.put(&Reported { position, date }).await?)).await;
-                (saved_at, is_unsaved) = (Instant::now(), saved.is_err());
+                is_unsaved = saved.is_err() || self.store.forget_journal(position).await.is_err();
+                saved_at = Instant::now();
             }
             match is_up_to_date {
                 true => _ = Timer::after(INTERVAL).await,
@@ -106,9 +141,9 @@ impl Service {
         }
     }
 
-    /// With the position after it.
-    async fn next_batch(&self, from: Position, bytes: usize) -> Result<(Batch, Position)> {
-        let (Journal { notes, next }, settings) =
+    /// With the position after it, and whether that is the end.
+    async fn next_batch(&self, from: Position, bytes: usize) -> Result<(Batch, Position, bool)> {
+        let (Journal { notes, next, is_at_end }, settings) =
             (self.store.journal(from, bytes).await?, self.settings().events.clone());
         let mut batch = Batch::new(&[settings.topic.0.as_str().into()]);
         for (after, note) in notes.into_iter().filter(|(_, note)| is_wanted(&settings, &note.happening)) {
@@ -120,10 +155,10 @@ impl Service {
             };
             json::push(&mut batch, after, &note, &offline);
             if batch.size() >= bytes {
-                return Ok((batch, after));
+                return Ok((batch, after, false));
             }
         }
-        Ok((batch, next))
+        Ok((batch, next, is_at_end))
     }
 
     /// Those who were members at that date, and still are.

@@ -2,7 +2,7 @@
 
 use turms_proto::*;
 
-use crate::cluster::{Neighbour, Point, Spot};
+use crate::cluster::{Neighbour, News, Point, Spot};
 use crate::model::{User, UserId};
 use crate::service::check::{ensure, legal};
 use crate::service::entity::some;
@@ -69,6 +69,11 @@ impl Service {
     }
 
     pub(in crate::service) fn place(&self, user: UserId, device: DeviceType, point: Point) {
+        self.place_here(user, device, point);
+        self.workers.links.tell_all(|_| News::Placed(user, device, point));
+    }
+
+    pub(in crate::service) fn place_here(&self, user: UserId, device: DeviceType, point: Point) {
         let spot = self.spot(user, device);
         self.locations.set(spot, Some(point));
         // The session may have ended meanwhile, and nothing else would remove it.
@@ -87,7 +92,7 @@ impl Tx<'_> {
     ) -> Result {
         let point = self.service.check_point(Point { latitude: request.latitude, longitude: request.longitude })?;
         self.service.place(me.user, me.device, point);
-        Ok(())
+        self.service.settle().await
     }
 
     /// Request 101.

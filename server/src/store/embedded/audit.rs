@@ -13,12 +13,12 @@ use crate::store::{AuditScope, Located, Result};
 const CHUNK_MESSAGES: usize = 512;
 const CHUNK_SIGNPOSTS: usize = 16;
 
-pub struct Audit<'a> {
+pub(in crate::store) struct Audit<'a> {
     driver: &'a Embedded,
     /// `None` at the end.
     rest: Option<Rest>,
     newest_first: bool,
-    max_lag: u64,
+    pub max_lag: u64,
 }
 
 enum Rest {
@@ -44,18 +44,12 @@ impl<'a> Audit<'a> {
         Self { driver, rest: (!window.is_empty()).then_some(rest), newest_first, max_lag: progress.max_lag }
     }
 
-    /// A chunk may be empty. Other tasks get their turn between chunks.
-    pub async fn next(&mut self) -> Result<Option<Vec<Located>>> {
+    pub(in crate::store) async fn next(&mut self) -> Result<Option<Vec<Located>>> {
         let (Some(rest), newest_first) = (self.rest.take(), self.newest_first) else { return Ok(None) };
         crate::runtime::give_way().await;
         let (messages, rest) = self.driver.read(move |reader| rest.step(reader, newest_first)).await?;
         self.rest = rest;
         Ok(Some(messages))
-    }
-
-    /// No message that comes after this one has a date ahead of the result, in the walk's direction.
-    pub fn date_bound(&self, message: &Located) -> Millis {
-        message.position.time.saturating_sub_unsigned(if self.newest_first { 0 } else { self.max_lag })
     }
 }
 

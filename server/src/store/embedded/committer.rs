@@ -85,7 +85,7 @@ impl Committer {
             }
             if self.stage.block.length() > preamble {
                 outcome = outcome.and_then(|()| self.write());
-                self.report(&outcome);
+                self.meters.report(&mut self.is_failing, outcome.as_ref().err());
             }
             for (reply, mut receipts) in answers {
                 if let Err(error) = &outcome {
@@ -100,21 +100,12 @@ impl Committer {
 
     fn write(&mut self) -> Result {
         let (start, Stage { block, records, .. }) = (Instant::now(), &mut self.stage);
-        self.log.append(block).inspect_err(|_| self.meters.failed_commits.add(1))?;
+        self.log.append(block)?;
         self.meters.commits.observe(start.elapsed());
         self.meters.logged_bytes.add(block.length() as u64);
         self.new_lineage = None;
         let written = records.iter().map(|(key, value)| (key, value.as_ref().map(|value| value.bytes())));
         apply(&self.reader, block, || self.cache.follow(written))
-    }
-
-    /// One line when writes start to fail, and one when they stop.
-    fn report(&mut self, written: &Result) {
-        match (std::mem::replace(&mut self.is_failing, written.is_err()), written) {
-            (false, Err(error)) => tracing::error!("writes are refused: {error}"),
-            (true, Ok(())) => tracing::info!("writes succeed again"),
-            _ => {}
-        }
     }
 }
 

@@ -5,9 +5,10 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use fjall::compaction::filter::{CompactionFilter, CompactionFilterResult, Context, Factory, ItemAccessor, Verdict};
 
-use super::keys::{KEY_LIFETIME, last_id};
+use super::keys::last_id;
 use super::tables::key;
 use crate::model::{id, now};
+use crate::store::KEY_LIFETIME;
 
 #[derive(Clone)]
 pub(super) struct Expiry {

@@ -1,6 +1,6 @@
 //! The store's folder: its lock, and the file that marks its format.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -27,14 +27,7 @@ impl Folder {
     /// `prepare` fills a new store. A store exists only once that has succeeded.
     pub(super) fn open(data_dir: &Path, prepare: impl FnOnce(&Self) -> Result) -> Result<Self> {
         let root = root(data_dir);
-        create_dir_durably(&root).at(&root)?;
-        let lock_path = root.join("LOCK");
-        let lock = File::create(&lock_path).at(&lock_path)?;
-        match lock.try_lock() {
-            Ok(()) => {}
-            Err(TryLockError::WouldBlock) => return Err(unavailable(data_dir, "in use by another server")),
-            Err(TryLockError::Error(error)) => return Err(error).at(&lock_path),
-        }
+        let lock = crate::store::disk::lock(&root, data_dir)?;
         let marker = root.join("FORMAT");
         let mut folder = Self { root, salt: 0, _lock: lock };
         if marker.try_exists().at(&marker)? {

@@ -31,6 +31,6 @@ impl Reader {
             };
             notes.push((next, note));
         }
-        Ok(Journal { notes, next })
+        Ok(Journal { notes, next, is_at_end: next.offset >= progress.end })
     }
 }

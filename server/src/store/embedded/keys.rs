@@ -10,10 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use super::reader::Reader;
 use crate::model::{Map, MessageId, Millis, UserId, id};
-use crate::store::Result;
 use crate::store::record::Key;
+use crate::store::{KEY_LIFETIME, Result};
 
-pub const KEY_LIFETIME: Millis = 24 * 3_600_000;
 const RUN_LENGTH: usize = 128;
 const CACHED_SENDERS: usize = 32_768;
 

@@ -6,7 +6,6 @@
 
 mod audit;
 mod best;
-mod blobs;
 mod change;
 mod checkpoint;
 mod committer;
@@ -33,16 +32,14 @@ use std::collections::BTreeSet;
 use std::ops::{Bound, Range};
 use std::path::Path;
 use std::sync::Arc;
-use std::{fmt, io};
 
 use smol::channel::{Sender, bounded};
 
-pub use self::audit::Audit;
-pub use self::blobs::{BlobReader, BlobWriter, Blobs};
+pub(super) use self::audit::Audit;
 use self::committer::{Committer, Submission};
-pub use self::keys::KEY_LIFETIME;
 use self::reader::Reader;
 use super::cache::Cache;
+use super::disk::{At, damaged, unavailable};
 use super::record::Key;
 use super::*;
 use crate::model::{Membership, MessageId, Millis, Party, Position, UserId, id};
@@ -121,8 +118,6 @@ impl Embedded {
         .await
     }
 
-    /// `decode` gets some of the keys that start with `prefix`, in order, with their values. If there may be more, it
-    /// also returns the key to go on after.
     pub(super) async fn scan<T: Send + 'static>(
         &self,
         prefix: Key,
@@ -145,7 +140,7 @@ impl Embedded {
 
     pub(super) fn bookmark(&self) -> Bookmark {
         let progress = self.reader.progress();
-        Bookmark { position: progress.position(), lineage: progress.lineage }
+        Bookmark { position: progress.position(), lineage: progress.lineage, paged_to: None }
     }
 
     pub(super) async fn messages(&self, ids: Vec<MessageId>) -> Result<Vec<Located>> {
@@ -160,13 +155,15 @@ impl Embedded {
         self.read(move |reader| reader.exchanges(user, peers.as_ref())).await
     }
 
+    /// `groups` is awaited after the end is fixed.
     pub(super) async fn changes(
         &self,
         user: UserId,
-        groups: Family<Membership>,
-        span: Range<Bookmark>,
+        groups: impl Future<Output = Result<Family<Membership>>>,
+        from: Bookmark,
         size: PageSize,
     ) -> Result<Option<Changed>> {
+        let (span, groups) = (from..self.bookmark(), groups.await?);
         self.read(move |reader| reader.changes(user, &groups, span, size)).await
     }
 
@@ -218,23 +215,4 @@ impl Embedded {
         let reader = self.reader.clone();
         self.compute.run(move || read(&reader)).await?
     }
-}
-
-/// Names the file in an I/O error.
-trait At<T> {
-    fn at(self, path: &Path) -> Result<T>;
-}
-
-impl<T> At<T> for io::Result<T> {
-    fn at(self, path: &Path) -> Result<T> {
-        self.map_err(|error| unavailable(path, error))
-    }
-}
-
-fn unavailable(path: &Path, why: impl fmt::Display) -> Error {
-    Error::Unavailable(format!("{}: {why}", path.display()).into())
-}
-
-fn damaged(path: &Path, how: impl fmt::Display) -> Error {
-    Error::Damaged(format!("{} is damaged: {how}", path.display()).into())
 }

@@ -13,13 +13,6 @@ use crate::model::{Map, Party, Position};
 use crate::store::{Found, MessageQuery, Result, Scope};
 
 pub(super) fn run(reader: &Reader, query: &MessageQuery) -> Result<Found> {
-    if !query.ids.is_empty() {
-        let messages = reader.messages(query.ids.iter().copied())?;
-        return Ok(query.among(messages.into_iter().map(|it| it.message).collect()));
-    }
-    if query.dates.is_empty() {
-        return Ok(Found::default());
-    }
     let max_lag = reader.progress().max_lag;
     let (search, mut lens) = (Search::new(reader, query, max_lag)?, Lens::new(reader));
     let order = Order { newest_first: query.newest_first, max_lag: Some(max_lag) };

@@ -3,8 +3,6 @@
 use std::collections::BTreeSet;
 use std::ops::Bound;
 
-use xxhash_rust::xxh3::xxh3_64;
-
 use super::change::{Change, Sent};
 use super::entry::Block;
 use super::keys::{KeyKind, Keys, Verdict};
@@ -14,7 +12,7 @@ use super::tables::{Value, key};
 use crate::model::*;
 use crate::store::batch::{Entries, Writes};
 use crate::store::record::{Key, decode, encode, to_bytes};
-use crate::store::{Batch, Committed, Error, Located, Receipt, Record, Result};
+use crate::store::{Batch, Committed, Error, Receipt, Record, Result, rules};
 
 pub(super) struct Stage {
     pub block: Block,
@@ -31,8 +29,8 @@ impl Stage {
     pub(super) fn new(reader: &Reader) -> Result<Self> {
         let last_id = reader.progress().last_id;
         let (ahead, _) =
-            reader.records(Bound::Excluded(key::chosen_id(last_id)), key::chosen_id(i64::MAX), usize::MAX)?;
-        let reserved_ids = ahead.iter().filter_map(|(key, _)| key.part(0)).filter(|id| id::is_generable(*id)).collect();
+            reader.records(Bound::Excluded(key::reserved_id(last_id)), key::reserved_id(i64::MAX), usize::MAX)?;
+        let reserved_ids = ahead.iter().filter_map(|(key, _)| key.part(0)).collect();
         let block = Block::new(reader.segments.checksum);
         Ok(Self { block, records: Map::default(), keys: Keys::new(), last_id, reserved_ids, now: 0 })
     }
@@ -72,7 +70,7 @@ impl Stage {
             writes.revisions.iter().map(|it| (key::mark(it.position.offset), it.is_revised().then_some(it.version)));
         for (key, version) in writes.preconditions.iter().cloned().chain(revised) {
             if self.has_changed(reader, &key, version, writes.since)? {
-                return Ok(Err(Error::Conflict(xxh3_64(&key))));
+                return Ok(Err(Error::conflict(&key)));
             }
         }
         for id in writes.drafts.iter().filter_map(|draft| draft.id) {
@@ -88,7 +86,8 @@ impl Stage {
             let terms = &to_bytes(&terms.iter().map(|term| &term[..]).collect::<Vec<_>>());
             self.log(&Change::Entries { is_added: *is_added, record, terms });
         }
-        writes.revisions.iter().for_each(|message| self.revise(message));
+        writes.revisions.iter().for_each(|message| self.revise(message, &message.position));
+        writes.restored.iter().for_each(|(message, time)| self.restore(message, *time));
         writes.notes.iter().for_each(|note| self.block.push(|out| encode(&(Change::Note, note), out)));
         let heads = writes.drafts.iter().map(|draft| self.store(reader, draft, KeyKind::None));
         Ok(Ok(Committed::Other(heads.collect::<Result<_>>()?)))
@@ -122,38 +121,49 @@ impl Stage {
 
     #[inline]
     fn store(&mut self, reader: &Reader, draft: &Draft, key: KeyKind) -> Result<MessageHead> {
-        let sequence_id = draft.is_numbered.then(|| self.number(reader, draft)).transpose()?;
-        self.last_id = id::next(self.last_id, self.now);
-        while self.reserved_ids.contains(&self.last_id) {
-            self.last_id = id::next(self.last_id, self.now);
-        }
-        let (time, &Draft { sender_id, target, kind, marks_read, .. }) = (id::time(self.last_id), draft);
-        let delivery_date = draft.delivery_date.unwrap_or(self.now).min(self.now).min(time);
-        let id = draft.id.unwrap_or(self.last_id);
-        let head = MessageHead { id, delivery_date, sender_id, target, kind, marks_read, sequence_id };
-        if draft.id.is_some() {
-            self.records.insert(key::chosen_id(id), Some(Value::empty()));
-            self.reserved_ids.extend(draft.id.filter(|id| id::is_generable(*id) && *id > self.last_id));
-        }
-        let (position, generated_id) = (Position { time, offset: self.block.end() }, draft.id.map(|_| self.last_id));
-        self.block.push(|out| encode(&(Change::Message(Sent { head, generated_id, key }), &draft.body), out));
-        if let (Party::Group(group_id), true) = (target, marks_read) {
-            // Only a date that the client chose can lie before the last one.
-            let before = draft.delivery_date.map(|_| self.get::<GroupRead>(reader, (group_id, sender_id)));
-            let date = before.transpose()?.flatten().map_or(delivery_date, |it| it.read.date.max(delivery_date));
-            self.put(&GroupRead { group_id, user_id: sender_id, read: Read { date, end: Some(position) } });
-        }
+        let sequence = rules::sequence_of(draft).map(|id| Result::Ok(rules::next_sequence(id, self.get(reader, id)?)));
+        let sequence = sequence.transpose()?.inspect(|it| self.put(it));
+        let head = rules::head(draft, self.tick(self.now), self.now, sequence.as_ref());
+        let position = self.insert(head, &draft.body, key);
+        let earlier = rules::earlier_read_of(draft).map(|id| self.get(reader, id)).transpose()?.flatten();
+        rules::read_by_sending(&head, position, earlier).iter().for_each(|it| self.put(it));
         Ok(head)
     }
 
-    fn number(&mut self, reader: &Reader, draft: &Draft) -> Result<i32> {
-        let id = Sequence::id_of(draft.sender_id, draft.target);
-        let last = self.get::<Sequence>(reader, id)?.map_or(0, |sequence| sequence.last).wrapping_add(1);
-        self.put(&Sequence { id, last });
-        Ok(last)
+    #[inline]
+    fn tick(&mut self, now: Millis) -> MessageId {
+        self.last_id = id::next(self.last_id, now);
+        while self.reserved_ids.contains(&self.last_id) {
+            self.last_id = id::next(self.last_id, now);
+        }
+        self.last_id
     }
 
-    fn revise(&mut self, Located { message: Message { head, body, changes }, position, .. }: &Located) {
+    /// At the last tick.
+    #[inline]
+    fn insert(&mut self, head: MessageHead, body: &MessageBody, key: KeyKind) -> Position {
+        let generated_id = (head.id != self.last_id).then_some(self.last_id);
+        if generated_id.is_some() {
+            self.records.insert(key::chosen_id(head.id), Some(Value::empty()));
+            if id::is_generable(head.id) && head.id > self.last_id {
+                self.reserved_ids.insert(head.id);
+                self.set(&key::reserved_id(head.id), Some(&[]));
+            }
+        }
+        let position = Position { time: id::time(self.last_id), offset: self.block.end() };
+        self.block.push(|out| encode(&(Change::Message(Sent { head, generated_id, key }), body), out));
+        position
+    }
+
+    fn restore(&mut self, message: &Message, time: Millis) {
+        self.tick(time);
+        let position = self.insert(message.head, &message.body, KeyKind::None);
+        if message.changes != Changes::default() {
+            self.revise(message, &position);
+        }
+    }
+
+    fn revise(&mut self, Message { head, body, changes }: &Message, position: &Position) {
         let mark = Mark { fate: changes.fate(), is_system: head.is_system() };
         self.records.insert(key::mark(position.offset), Some(Value::new(self.block.end(), &[])));
         self.block

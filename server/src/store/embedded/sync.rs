@@ -10,25 +10,11 @@ use super::postings::{Latest, Posting, flag};
 use super::reader::Reader;
 use super::tables::{Runs, key};
 use crate::model::*;
+use crate::store::rules::Unread;
 use crate::store::{Bookmark, Changed, Conversation, Located, MAX_UNREAD, Page, PageSize, Result};
 
 const OLDEST_FIRST: Order = Order { newest_first: false, max_lag: None };
 const NEWEST_FIRST: Order = Order { newest_first: true, max_lag: None };
-
-/// About what a message takes in an answer.
-fn bytes_of(Message { body, changes, .. }: &Message) -> usize {
-    let records: usize = body.records.iter().map(|record| 3 + record.len()).sum();
-    let reactions: usize = changes.reactions.values().map(|it| 12 + 12 * it.shown.len()).sum();
-    64 + body.text.as_ref().map_or(0, |text| text.len()) + records + reactions
-}
-
-impl PageSize {
-    /// Takes an entry's share, and returns whether there is room for another.
-    fn take(&mut self, message: &Message) -> bool {
-        (self.entries, self.bytes) = (self.entries.saturating_sub(1), self.bytes.saturating_sub(bytes_of(message)));
-        self.entries > 0 && self.bytes > 0
-    }
-}
 
 /// Also returns the first position that is left over.
 fn fill(lens: &mut Lens<'_>, best: Best, mut room: PageSize) -> Result<(Page<Located>, Option<Position>)> {
@@ -136,8 +122,8 @@ impl Reader {
                     queue.push((Latest { flags: flag::CHANGE, ..latest }, party));
                     continue;
                 }
-                let (read, since) = self.reading(user, party, &overview, groups)?;
-                let unread = Unread { user, party, read, window: since..Position::END };
+                let read = self.reading(user, party, &overview)?;
+                let unread = Count { user, party, unread: Unread::of(party, read, groups) };
                 let unread_count = unread.count(self, &overview, &mut lens, latest.position)?;
                 has_room = room.take(&last_message);
                 entries.push(Conversation { party, last_message, read_date: read.map(|it| it.date), unread_count });
@@ -146,47 +132,35 @@ impl Reader {
         Ok(Page { entries, has_more: false })
     }
 
-    /// How far the user has read, and from where on messages can be unread.
-    fn reading(
-        &self,
-        user: UserId,
-        party: Party,
-        overview: &Overview,
-        groups: &[Membership],
-    ) -> Result<(Option<Read>, Position)> {
-        let (read, joined) = match party {
+    /// How far the user has read.
+    fn reading(&self, user: UserId, party: Party, overview: &Overview) -> Result<Option<Read>> {
+        Ok(match party {
             Party::User(peer) => {
                 let sent = overview.peers.get(&peer).and_then(|peer| peer.summary.read_by_sending(flag::SENT));
-                (PrivateRead::with_sends(self.get((user, peer))?.as_ref(), sent), None)
+                PrivateRead::with_sends(self.get((user, peer))?.as_ref(), sent)
             }
-            Party::Group(group) => {
-                let joined = groups.binary_search_by_key(&group, |it| it.group_id).ok().map(|it| groups[it].since);
-                (self.get::<GroupRead>((group, user))?.map(|it| it.read), joined)
-            }
-        };
-        let covered = read.map(|read| read.end.unwrap_or(Position { time: read.date, offset: 0 }));
-        Ok((read, covered.max(joined).unwrap_or_default()))
+            Party::Group(group) => self.get::<GroupRead>((group, user))?.map(|it| it.read),
+        })
     }
 }
 
-struct Unread {
+struct Count {
     user: UserId,
     party: Party,
-    read: Option<Read>,
-    window: Range<Position>,
+    unread: Unread,
 }
 
-impl Unread {
+impl Count {
     fn count(&self, reader: &Reader, overview: &Overview, lens: &mut Lens<'_>, latest: Position) -> Result<usize> {
         let private = self.party.user().and_then(|peer| overview.peers.get(&peer));
         let latest = private.map_or(Some(latest), |it| it.summary.latest(flag::RECEIVED).map(|it| it.position));
-        if latest.is_none_or(|latest| latest < self.window.start) {
+        if latest.is_none_or(|latest| latest < self.unread.since) {
             return Ok(0);
         }
-        let (mut runs, mut count) = (reader.talk(Some(overview), self.party, &self.window)?, 0);
+        let (mut runs, mut count) = (reader.talk(Some(overview), self.party, &(self.unread.since..Position::END))?, 0);
         while let Some(run) = runs.next_back() {
             for posting in run?.iter().rev() {
-                if posting.position < self.window.start || count == MAX_UNREAD {
+                if posting.position < self.unread.since || count == MAX_UNREAD {
                     return Ok(count);
                 }
                 count += usize::from(self.is_new(posting) && lens.is_visible(posting)?);
@@ -198,6 +172,6 @@ impl Unread {
     fn is_new(&self, posting: &Posting) -> bool {
         posting.is(flag::RECEIVED)
             && posting.peer != Party::User(self.user)
-            && self.read.is_none_or(|read| read.end.is_some() || posting.delivery_date > read.date)
+            && posting.delivery_date > self.unread.dated_after
     }
 }

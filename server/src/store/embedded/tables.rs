@@ -124,6 +124,11 @@ pub(super) mod key {
         Key::new(CHOSEN_IDS + 1, lineage as i64)
     }
 
+    /// A chosen id that the clock had yet to pass.
+    pub fn reserved_id(id: MessageId) -> Key {
+        Key::new(CHOSEN_IDS + 2, id)
+    }
+
     /// The last place in the log that an item of the index points to.
     pub fn offset_in_index(key: &[u8], value: &[u8]) -> Option<u64> {
         match key {

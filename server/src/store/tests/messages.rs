@@ -121,10 +121,10 @@ fn follow_a_model(limits: Limits, is_backdated: bool) {
     let (fixture, mut random) = (Fixture::new(limits), Rng::with_seed(1));
     let (mut model, mut sequences) = (Model::new(), Map::<_, i32>::default());
     for round in 0..4 {
-        if round == 3 {
+        if round == 3 && Store::exists(fixture.data_dir.path()) {
             std::fs::remove_dir_all(fixture.path("tables")).unwrap();
         }
-        let store = fixture.open().unwrap();
+        let store = fixture.open_either();
         block_on(async {
             for _ in 0..20 {
                 let drafts: Vec<_> =
@@ -246,9 +246,9 @@ fn a_bookmark_is_refused_by_a_restored_store_even_once_that_has_grown_past_it() 
     let (log, hello) = (fixture.path("log/00000000000000000000.log"), || draft(1, Party::User(2), "hello"));
     let store = fixture.open().unwrap();
     block_on(send(&store, hello()));
-    let (backup, kept) = (std::fs::read(&log).unwrap(), store.bookmark());
+    let (backup, kept) = (std::fs::read(&log).unwrap(), block_on(store.bookmark()).unwrap());
     block_on(send(&store, hello()));
-    let lost = store.bookmark();
+    let lost = block_on(store.bookmark()).unwrap();
     drop(store);
     std::fs::write(&log, backup).unwrap();
     let store = fixture.open().unwrap();

@@ -38,6 +38,16 @@ impl Fixture {
         Store::open_with(self.data_dir.path(), 1 << 20, self.compute.clone(), self.limits)
     }
 
+    /// With `MODEL_MONGO_URI` set, a database of its own there.
+    fn open_either(&self) -> Store {
+        let Ok(uri) = std::env::var("MODEL_MONGO_URI") else { return self.open().unwrap() };
+        let (folder, backend) = (self.data_dir.path(), Backend::start().unwrap().into());
+        let uri = format!("{uri}/{}", folder.file_name().unwrap().to_string_lossy().replace('.', ""));
+        let store = block_on(Store::connect(&uri, folder, 1 << 20, backend, self.compute.clone())).unwrap();
+        block_on(store.mongo().unwrap().take_lease(std::time::Duration::from_secs(6), drop)).unwrap();
+        store
+    }
+
     fn path(&self, inside: &str) -> std::path::PathBuf {
         self.data_dir.path().join("store").join(inside)
     }

@@ -1,15 +1,19 @@
-//! The bytes of uploaded files. Each piece is followed by its checksum, so that damage is never served.
+//! The bytes of uploaded files. On disk each piece is followed by its checksum, so that damage is never served.
+//!
+//! In a cluster an upload goes to disk too, and from there to GridFS once it is whole.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use bytes::Bytes;
 use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{At, damaged};
+use super::disk::{At, damaged};
+use super::{Error, Mongo};
 use crate::model::Blob;
 use crate::runtime::{Compute, create_dir_durably, sync_dir};
 use crate::store::Result;
@@ -18,10 +22,14 @@ const PIECE_BYTES: usize = 64 << 10;
 const CHECKSUM_BYTES: usize = 8;
 /// So that no one sync takes long.
 const PIECES_PER_SYNC: u64 = 256;
+const PIECES_PER_CHUNK: u64 = 4;
+const CHUNK_BYTES: u64 = PIECES_PER_CHUNK * PIECE_BYTES as u64;
+const CHUNKS_PER_WRITE: u64 = 8;
 
 pub struct Blobs {
     root: PathBuf,
     compute: Compute,
+    mongo: Option<Arc<Mongo>>,
 }
 
 fn checksum(piece: &[u8], blob: i64, number: u64) -> [u8; CHECKSUM_BYTES] {
@@ -30,8 +38,8 @@ fn checksum(piece: &[u8], blob: i64, number: u64) -> [u8; CHECKSUM_BYTES] {
 
 impl Blobs {
     /// The store must be locked.
-    pub(in crate::store) fn open(data_dir: &Path, compute: Compute) -> Result<Self> {
-        let blobs = Self { root: data_dir.join("files"), compute };
+    pub(super) fn open(data_dir: &Path, compute: Compute, mongo: Option<Arc<Mongo>>) -> Result<Self> {
+        let blobs = Self { root: data_dir.join("files"), compute, mongo };
         ignore_absence(fs::remove_dir_all(blobs.incoming())).at(&blobs.incoming()).map(|()| blobs)
     }
 
@@ -52,23 +60,36 @@ impl Blobs {
 
     /// `None` if it is not there.
     pub async fn read(&self, blob: Blob) -> Result<Option<BlobReader>> {
+        if let Some(mongo) = &self.mongo {
+            return Ok(mongo
+                .has_file(blob.id)
+                .await?
+                .then(|| BlobReader { blob, place: Place::GridFs(mongo.clone()) }));
+        }
         let path = self.path(blob.id);
         let open = move || match File::open(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-            opened => opened.at(&path).map(|file| Some(BlobReader { file, path, blob })),
+            opened => opened.at(&path).map(|file| Some(BlobReader { blob, place: Place::Disk(file, path) })),
         };
         self.compute.run(open).await?
     }
 
-    pub fn missing(&self, blob: Blob) -> crate::store::Error {
-        damaged(&self.path(blob.id), "it is missing")
+    pub fn missing(&self, blob: Blob) -> Error {
+        if self.mongo.is_some() { incomplete(blob) } else { damaged(&self.path(blob.id), "it is missing") }
     }
 
     pub async fn remove(&self, id: i64) -> Result {
+        if let Some(mongo) = &self.mongo {
+            return mongo.remove_file(id).await;
+        }
         let path = self.path(id);
         let remove = move || ignore_absence(fs::remove_file(&path).and_then(|()| sync_dir(folder_of(&path)))).at(&path);
         self.compute.run(remove).await?
     }
+}
+
+fn incomplete(blob: Blob) -> Error {
+    Error::Damaged(format!("the file {} in GridFS is incomplete", blob.id).into())
 }
 
 fn ignore_absence(done: io::Result<()>) -> io::Result<()> {
@@ -98,7 +119,10 @@ impl BlobWriter<'_> {
             self.piece.reserve_exact(PIECE_BYTES + CHECKSUM_BYTES - self.piece.len());
             self.piece.extend_from_slice(some);
             (self.blob.size, bytes) = (self.blob.size + some.len() as u64, rest);
-            if self.piece.len() == PIECE_BYTES && (self.end_piece()? + 1) % PIECES_PER_SYNC == 0 {
+            if self.piece.len() == PIECE_BYTES
+                && (self.end_piece()? + 1) % PIECES_PER_SYNC == 0
+                && self.blobs.mongo.is_none()
+            {
                 let file = self.file.as_file().try_clone().at(self.file.path())?;
                 self.blobs.compute.run_slow(move || file.sync_data()).await?.at(self.file.path())?;
             }
@@ -120,6 +144,9 @@ impl BlobWriter<'_> {
         if !self.piece.is_empty() {
             self.end_piece()?;
         }
+        if let Some(mongo) = &self.blobs.mongo {
+            return self.upload(mongo).await;
+        }
         let (file, path) = (self.file, self.blobs.path(self.blob.id));
         let keep = move || {
             let (folder, synced) = (folder_of(&path), file.as_file().sync_data());
@@ -128,28 +155,58 @@ impl BlobWriter<'_> {
         };
         self.blobs.compute.run_slow(keep).await?
     }
+
+    async fn upload(&self, mongo: &Mongo) -> Result {
+        let (blob, mut chunks) = (self.blob, Vec::new());
+        for number in 0..blob.size.div_ceil(CHUNK_BYTES) {
+            let span = number * CHUNK_BYTES..blob.size.min((number + 1) * CHUNK_BYTES);
+            let pieces =
+                span.clone().step_by(PIECE_BYTES).map(|at| read_piece(self.file.as_file(), self.file.path(), blob, at));
+            chunks.push((number, pieces.collect::<Result<Vec<_>>>()?.concat()));
+            if span.end == blob.size || (number + 1) % CHUNKS_PER_WRITE == 0 {
+                mongo.write_chunks(blob.id, std::mem::take(&mut chunks)).await?;
+            }
+        }
+        mongo.finish_file(blob, CHUNK_BYTES as usize).await
+    }
 }
 
 /// It waits for the disk, so it is for the compute pool.
 pub struct BlobReader {
-    file: File,
-    path: PathBuf,
     blob: Blob,
+    place: Place,
+}
+
+enum Place {
+    Disk(File, PathBuf),
+    GridFs(Arc<Mongo>),
 }
 
 impl BlobReader {
     /// Some bytes from an offset within the blob.
-    pub fn read_at(&self, offset: u64) -> Result<Bytes> {
-        let (number, skipped) = (offset / PIECE_BYTES as u64, offset % PIECE_BYTES as u64);
-        let length = self.blob.size.saturating_sub(offset - skipped).min(PIECE_BYTES as u64) as usize;
-        let mut piece = vec![0; length + CHECKSUM_BYTES];
-        match self.file.read_exact_at(&mut piece, number * (PIECE_BYTES + CHECKSUM_BYTES) as u64) {
-            Err(error) if error.kind() == ErrorKind::UnexpectedEof => Err(damaged(&self.path, "it is cut short")),
-            Err(error) => Err(error).at(&self.path),
-            Ok(()) if piece[length..] != checksum(&piece[..length], self.blob.id, number) => {
-                Err(damaged(&self.path, "a checksum is wrong"))
+    pub async fn read_at(&self, offset: u64) -> Result<Bytes> {
+        let (blob, skipped) = (self.blob, offset % CHUNK_BYTES);
+        match &self.place {
+            Place::Disk(file, path) => read_piece(file, path, blob, offset),
+            Place::GridFs(mongo) => {
+                let length = blob.size.saturating_sub(offset - skipped).min(CHUNK_BYTES) as usize;
+                let chunk = mongo.read_chunk(blob.id, offset / CHUNK_BYTES).await?.filter(|it| it.len() == length);
+                Ok(Bytes::from(chunk.ok_or_else(|| incomplete(blob))?).slice(length.min(skipped as usize)..))
             }
-            Ok(()) => Ok(Bytes::from(piece).slice(length.min(skipped as usize)..length)),
         }
+    }
+}
+
+fn read_piece(file: &File, path: &Path, blob: Blob, offset: u64) -> Result<Bytes> {
+    let (number, skipped) = (offset / PIECE_BYTES as u64, offset % PIECE_BYTES as u64);
+    let length = blob.size.saturating_sub(offset - skipped).min(PIECE_BYTES as u64) as usize;
+    let mut piece = vec![0; length + CHECKSUM_BYTES];
+    match file.read_exact_at(&mut piece, number * (PIECE_BYTES + CHECKSUM_BYTES) as u64) {
+        Err(error) if error.kind() == ErrorKind::UnexpectedEof => Err(damaged(path, "it is cut short")),
+        Err(error) => Err(error).at(path),
+        Ok(()) if piece[length..] != checksum(&piece[..length], blob.id, number) => {
+            Err(damaged(path, "a checksum is wrong"))
+        }
+        Ok(()) => Ok(Bytes::from(piece).slice(length.min(skipped as usize)..length)),
     }
 }
