@@ -214,8 +214,9 @@ impl<'a> Tenure<'a> {
             seen.insert(token, unchanged.unwrap_or((holder, Instant::now(), time)));
         }
         for (peer, (holder, _, time)) in links.peers().iter().filter_map(|it| Some((it, before.get(&it.token)?))) {
-            // It renews only while its frames get through, and they are repeated until they are confirmed.
-            self.service.part_with(peer, holder, time - holder.term().as_millis() as Millis).await?;
+            // What it had stored a term before its last signs of life has been pushed.
+            let since = peer.heard_date.min(*time) - holder.term().as_millis() as Millis;
+            self.service.part_with(peer, holder, since).await?;
         }
         let (peers, mut has_revoked) = (links.peers(), false);
         for (&token, (holder, since, _)) in seen.iter() {
@@ -244,7 +245,7 @@ impl<'a> Tenure<'a> {
         {
             ensure!(
                 !self.has_waited(start, TO_JOIN * self.term),
-                "another node does not answer; do all use the same Redis?"
+                "another node does not answer; do all have the same Redis and version?"
             );
             Timer::after(RETRY / 40).await;
         }

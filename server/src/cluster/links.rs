@@ -23,7 +23,8 @@ const FRAME_BYTES: usize = 128 << 10;
 const WINDOW: usize = 16;
 /// With more waiting for a peer, its pushes are dropped and it closes its sessions.
 const MAX_BACKLOG_BYTES: usize = 32 << 20;
-const RESEND_AFTER: Duration = Duration::from_millis(400);
+/// Heartbeats without progress, after which frames are repeated.
+const RESEND_AFTER: u32 = 3;
 
 #[derive(Serialize, Deserialize)]
 struct Frame<'a> {
@@ -31,12 +32,14 @@ struct Frame<'a> {
     from: i64,
     /// How many of the receiver's frames the sender has acted on.
     heard: u64,
+    /// How many it has made itself. They hold what it had to say to those.
+    made: u64,
     /// From 1. With 0 there is no news.
     number: u64,
     news: &'a [u8],
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Peer {
     pub id: PeerId,
     pub token: i64,
@@ -50,16 +53,22 @@ pub struct Peer {
     pub stuck_since: Option<Instant>,
 }
 
+#[derive(Default)]
 struct Link {
     peer: Peer,
     /// Those that the peer has not confirmed. The last one grows until it is sent.
     frames: VecDeque<Vec<u8>>,
     bytes: usize,
     confirmed: u64,
+    /// Those that are confirmed, and whose effects this node has heard of too.
+    settled: u64,
+    /// Each confirmation, after the count of the peer's frames that settles it.
+    unsettled: VecDeque<(u64, u64)>,
     /// How many of `frames` are on their way, and how many ever were.
     sent: usize,
     sealed: usize,
-    sent_at: Instant,
+    /// Since the last progress.
+    idle_beats: u32,
     heard: u64,
     owes_word: bool,
     is_overrun: bool,
@@ -77,12 +86,17 @@ impl Link {
         self.peer.stuck_since.get_or_insert_with(Instant::now);
     }
 
-    fn confirm(&mut self, heard: u64) {
+    fn made(&self) -> u64 {
+        self.confirmed + self.frames.len() as u64
+    }
+
+    fn confirm(&mut self, heard: u64, made: u64) {
         let count @ 1.. = (heard.saturating_sub(self.confirmed) as usize).min(self.sealed) else { return };
         self.bytes -= self.frames.drain(..count).map(|frame| frame.len()).sum::<usize>();
         (self.confirmed, self.sent, self.sealed) =
             (self.confirmed + count as u64, self.sent.saturating_sub(count), self.sealed - count);
-        (self.sent_at, self.peer.stuck_since) = (Instant::now(), (!self.frames.is_empty()).then(Instant::now));
+        (self.idle_beats, self.peer.stuck_since) = (0, (!self.frames.is_empty()).then(Instant::now));
+        self.unsettled.push_back((made, self.confirmed));
         if self.is_overrun && self.bytes < MAX_BACKLOG_BYTES / 2 {
             self.is_overrun = false;
             self.add(&News::Overrun);
@@ -104,7 +118,12 @@ struct State {
 
 impl State {
     fn wake_waiters(&mut self) {
-        let is_met = |(peer, frame): &Due| self.links.get(peer).is_none_or(|link| link.confirmed >= *frame);
+        for link in self.links.values_mut() {
+            while let Some((_, confirmed)) = link.unsettled.pop_front_if(|(made, _)| *made <= link.heard) {
+                link.settled = confirmed;
+            }
+        }
+        let is_met = |(peer, frame): &Due| self.links.get(peer).is_none_or(|link| link.settled >= *frame);
         while let Some((_, waiter)) =
             self.waiters.pop_front_if(|(due, waiter)| waiter.is_closed() || due.iter().all(is_met))
         {
@@ -155,13 +174,10 @@ impl Links {
                 break state.last_id;
             }
         };
-        let (profile, has_said_farewell, stuck_since) = Default::default();
-        let peer = Peer { id, token, number, profile, heard_date: now(), has_said_farewell, stuck_since };
-        let (frames, bytes, confirmed, sent, sealed, heard, owes_word, is_overrun) = Default::default();
-        let sent_at = Instant::now();
-        state
-            .links
-            .insert(id, Link { peer, frames, bytes, confirmed, sent, sealed, sent_at, heard, owes_word, is_overrun });
+        state.links.insert(
+            id,
+            Link { peer: Peer { id, token, number, heard_date: now(), ..Peer::default() }, ..Link::default() },
+        );
         id
     }
 
@@ -218,7 +234,7 @@ impl Links {
         let (waiter, settled) = bounded(1);
         {
             let state = &mut *self.state.lock();
-            let due = state.links.iter().map(|(peer, link)| (*peer, link.confirmed + link.frames.len() as u64));
+            let due = state.links.iter().map(|(peer, link)| (*peer, link.made()));
             state.waiters.push_back((due.collect(), waiter));
             state.wake_waiters();
         }
@@ -226,7 +242,7 @@ impl Links {
         smol::future::or(async { settled.recv().await.map_err(|_| Busy) }, too_late).await
     }
 
-    /// One peer, or else all. A reply comes before the confirmation of its question.
+    /// One peer, or else all. A question is not settled before its reply has come.
     pub async fn ask(&self, whom: Option<PeerId>, question: Question) -> Result<Vec<Answer>, Busy> {
         let (id, (asker, answers)) = (fastrand::u64(..), unbounded());
         self.change(|state| {
@@ -250,33 +266,32 @@ impl Links {
 
     /// Each frame with its receiver's token. A beat adds one for every node, this one too, and repeats what is overdue.
     pub fn take_output(&self, from: i64, is_beat: bool) -> Vec<(i64, Vec<u8>)> {
-        let encode =
-            |heard, number, news: &[u8]| postcard::to_stdvec(&Frame { from, heard, number, news }).unwrap_or_default();
-        let mut output = Vec::from_iter(is_beat.then(|| (from, encode(0, 0, &[]))));
+        let encode = |(heard, made), number, news: &[u8]| {
+            postcard::to_stdvec(&Frame { from, heard, made, number, news }).unwrap_or_default()
+        };
+        let mut output = Vec::from_iter(is_beat.then(|| (from, encode((0, 0), 0, &[]))));
         for link in self.state.lock().links.values_mut() {
-            if is_beat && link.sent_at.elapsed() >= RESEND_AFTER {
-                link.sent = 0;
+            link.idle_beats += u32::from(is_beat && link.sent > 0);
+            if link.idle_beats == RESEND_AFTER {
+                (link.sent, link.idle_beats) = (0, 0);
             }
-            let due = link.sent..link.frames.len().min(WINDOW);
-            if link.sent == 0 {
-                link.sent_at = Instant::now();
-            }
+            let (due, counts) = (link.sent..link.frames.len().min(WINDOW), (link.heard, link.made()));
             if (std::mem::take(&mut link.owes_word) || is_beat) && due.is_empty() {
-                output.push((link.peer.token, encode(link.heard, 0, &[])));
+                output.push((link.peer.token, encode(counts, 0, &[])));
             }
             (link.sent, link.sealed) = (due.end, link.sealed.max(due.end));
             output.extend(
-                due.map(|at| (link.peer.token, encode(link.heard, link.confirmed + at as u64 + 1, &link.frames[at]))),
+                due.map(|at| (link.peer.token, encode(counts, link.confirmed + at as u64 + 1, &link.frames[at]))),
             );
         }
         output
     }
 
     pub fn receive<'a>(&self, own_token: i64, frame: &'a [u8]) -> postcard::Result<Arrival<'a>> {
-        let Frame { from, heard, number, mut news } = postcard::from_bytes(frame)?;
+        let Frame { from, heard, made, number, mut news } = postcard::from_bytes(frame)?;
         let peer = self.change(|state| {
             let link = state.links.values_mut().find(|link| link.peer.token == from)?;
-            link.confirm(heard);
+            link.confirm(heard, made);
             link.peer.heard_date = now();
             let found = (link.peer.id, number == link.heard + 1);
             state.wake_waiters();
@@ -298,7 +313,8 @@ impl Links {
     /// All news of the last frame has been acted on.
     pub fn confirm(&self, peer: PeerId) {
         self.change(|state| {
-            state.links.get_mut(&peer).map(|link| (link.heard, link.owes_word) = (link.heard + 1, true))
+            state.links.entry(peer).and_modify(|link| (link.heard, link.owes_word) = (link.heard + 1, true));
+            state.wake_waiters();
         });
     }
 }
@@ -309,7 +325,6 @@ fn news_comes_once_and_in_order_whatever_is_lost_and_a_backlog_is_bounded() {
     let [a, b] = [(); 2].map(|()| Links::new(Some(Duration::from_secs(60))));
     let (to_b, _, mut random, mut heard) = (a.open(2, 2), b.open(1, 1), fastrand::Rng::with_seed(1), Vec::new());
     let mut exchange = |heard: &mut Vec<i64>, losses: u8| {
-        a.state.lock().links.values_mut().for_each(|link| link.sent_at -= RESEND_AFTER);
         for (_, frame) in
             a.take_output(1, random.bool()).into_iter().filter(|(to, _)| *to == 2 && random.u8(..) >= losses)
         {
@@ -332,6 +347,6 @@ fn news_comes_once_and_in_order_whatever_is_lost_and_a_backlog_is_bounded() {
     assert!(a.state.lock().links[&to_b].bytes < MAX_BACKLOG_BYTES + (2 << 20));
     let mut settled = Box::pin(a.settle());
     assert!(block_on(poll_once(&mut settled)).is_none());
-    (0..50).for_each(|_| exchange(&mut heard, 0));
+    (0..500).for_each(|_| exchange(&mut heard, 0));
     assert!(heard.into_iter().eq((0..500).chain([-1])) && block_on(settled).is_ok());
 }

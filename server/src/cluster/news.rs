@@ -11,6 +11,9 @@ use super::{Point, Seat, SessionInfo};
 use crate::model::{Client, Node, UserId};
 use crate::store::StaleKeys;
 
+/// Raise it with any change to these types, or to those that they hold.
+pub(super) const VERSION: u32 = 1;
+
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "DeviceType")]
 pub(super) struct Device(i32);

@@ -12,6 +12,7 @@ use tokio::sync::broadcast::Receiver;
 use tokio::sync::broadcast::error::RecvError;
 use tokio::task::AbortHandle;
 
+use super::news::VERSION;
 use crate::outbound::Outbound;
 use crate::runtime::Backend;
 
@@ -42,8 +43,9 @@ impl Drop for Connection {
 
 pub struct Inbox(Receiver<Message>);
 
+/// Nodes that would misread each other never meet, and so the later one does not start.
 fn channel(token: i64) -> String {
-    format!("turms:{token:016x}")
+    format!("turms:{VERSION}:{token:016x}")
 }
 
 impl Redis {

@@ -129,6 +129,7 @@ impl Tx<'_> {
             (set_of(&request.user_ids)?, set_of(&request.group_ids)?, Conversations::default());
         ensure(!users.is_empty() || !groups.is_empty(), Code::NO_CONTENT)?;
         if users.is_empty() {
+            self.records.prefetch::<Member>(groups.iter().map(|group| (*group, me))).await?;
             for group_id in groups {
                 if self.has::<Member>((group_id, me)).await? {
                     let member_id_to_read_date = self.service.group_read_dates(group_id).await?;
@@ -140,8 +141,9 @@ impl Tx<'_> {
         }
         let exchanges = self.store.exchanges(me, Some(users.clone())).await?;
         let sent: Map<_, _> = exchanges.iter().map(|it| (it.peer, it.peer_read)).collect();
+        self.records.prefetch::<PrivateRead>(users.iter().map(|owner| (*owner, me))).await?;
         for owner_id in users {
-            let (stored, sent) = (self.store.get((owner_id, me)).await?, sent.get(&owner_id).copied().flatten());
+            let (stored, sent) = (self.get((owner_id, me)).await?, sent.get(&owner_id).copied().flatten());
             if let Some(Read { date: read_date, .. }) = PrivateRead::with_sends(stored.as_ref(), sent) {
                 found.private_conversations.push(PrivateConversation {
                     owner_id,

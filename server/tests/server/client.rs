@@ -174,9 +174,11 @@ impl Client {
         }
     }
 
-    /// Whether the server answers on this connection at all.
+    /// Whether the server answers on this connection, and has not closed it.
     pub fn is_served(&mut self) -> bool {
-        self.write([Bytes::new()]) && self.read().is_some_and(|answer| answer.close_status.is_none())
+        self.unasked.iter().all(|it| it.close_status.is_none())
+            && self.write([Bytes::new()])
+            && self.read().is_some_and(|answer| answer.close_status.is_none())
     }
 
     pub fn call(&mut self, kind: RequestKind) -> TurmsNotification {

@@ -12,8 +12,8 @@ use crate::world::World;
 
 fn data(node: &Process, endpoint: &str, body: &str) -> Value {
     let (status, mut envelope) = node.admin.call(endpoint, body);
-    assert_eq!(status, 200, "{endpoint}: {envelope}");
-    envelope["data"].take()
+    assert!(matches!(status, 200 | 204), "{endpoint}: {envelope}");
+    envelope.get_mut("data").map(Value::take).unwrap_or_default()
 }
 
 fn close_status(client: &mut Client) -> CloseStatus {
@@ -94,12 +94,9 @@ fn sessions_statuses_and_permissions_are_the_same_on_every_node() {
     for _ in 0..20 {
         let mut racers = [a, b, c].map(|node| Client::tcp(node.tcp));
         racers.iter_mut().for_each(|racer| assert!(racer.pipeline([login(2, DeviceType::ANDROID)])));
-        racers.iter_mut().for_each(|racer| drop(racer.response()));
-        let sends = |racer: &mut Client| {
-            racer.pipeline([RequestKind::CreateMessage(to_user(1, "x"))])
-                && racer.response().is_some_and(|it| code(&it) == Code::OK)
-        };
-        assert_eq!(racers.iter_mut().map(sends).filter(|it| *it).count(), 1);
+        let codes = racers.each_mut().map(|racer| code(&racer.response().unwrap()));
+        let admitted = racers.iter_mut().zip(codes).filter(|(_, code)| *code == Code::OK);
+        assert_eq!(admitted.map(|(racer, _)| racer.is_served()).filter(|it| *it).count(), 1);
     }
 
     // A warm cache on one node never outlives a write that another has answered.
@@ -122,7 +119,7 @@ fn sessions_statuses_and_permissions_are_the_same_on_every_node() {
         [Code::ILLEGAL_ARGUMENT, Code::OK]
     );
 
-    c.admin.post("/blocked-clients/users", json!({"ids": [1], "blockDurationMillis": 60_000}));
+    data(c, "POST /blocked-clients/users", r#"{"ids": [1], "blockDurationMillis": 60000}"#);
     assert_eq!([&mut desktop, &mut phone].map(close_status), [CloseStatus::USER_IS_BLOCKED; 2]);
     assert_eq!(code(&Client::tcp(b.tcp).call(login(1, DeviceType::DESKTOP))), Code::LOGGING_IN_USER_NOT_ACTIVE);
     data(a, "DELETE /blocked-clients/users?ids=1", "");

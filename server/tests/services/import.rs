@@ -31,11 +31,11 @@ fn message_id(number: i64) -> i64 {
     (number % 1000) << 53 | number << 12
 }
 
-/// Users 1 and 2 have the password `sécret`, and so has the root admin.
+/// Users have the password `sécret`, and admins `secret`.
 fn turms_rows() -> Vec<(&'static str, Vec<Document>)> {
     let (at, decoded) = (|offset| DateTime::from_millis(THEN + offset), |text| BASE64_STANDARD.decode(text).unwrap());
     let salted = binary(&decoded("MDEyMzQ1NjfQp1652S+1Q3usstPdINHCYJHiENp+Hei1iBws7gUh0w=="));
-    let bcrypt = binary(&[b"0123456789abcdef", &decoded("wTG3To6HT+uM2kpmrtU3W4U+SnbiZwV0")[..], &[10]].concat());
+    let bcrypt = binary(&[&[7; 16][..], &bcrypt::bcrypt(4, [7; 16], b"secret\0"), &[4]].concat());
     let user = |id: i64| doc! {"_id": id, "pw": &salted, "n": format!("name {id}"), "intro": null, "pas": 0, "pgid": 0_i64, "rd": at(0), "lud": at(0), "act": true, "#k": [1, {"v": 5}]};
     let related = |id: i64| doc! {"_id": {"oid": 1_i64, "rid": id}, "ed": at(0), "bd": (id == 3).then(|| at(1))};
     let member = |group: i64, id: i64, role| doc! {"_id": {"gid": group, "uid": id}, "role": role, "jd": at(id)};
@@ -116,13 +116,13 @@ fn conversations(client: &mut Client) -> Vec<ConversationSummary> {
 }
 
 fn check_import(server: &Process) {
-    let log_in = |user| {
+    let log_in = |user: i64| {
         let mut client = Client::tcp(server.tcp);
         client.ok(request!(CreateSession { version: 1, user_id: user, password: ByteString::from("sécret") }));
         client.forget_pushes();
         client
     };
-    let get = |path: &str| server.admin.call_as("turms:sécret", &format!("GET {path}"), "").1["data"].take();
+    let get = |path: &str| server.admin.call(&format!("GET {path}"), "").1["data"].take();
     let (mut one, mut two) = (log_in(1), log_in(2));
     let mut messages = Vec::from_iter(
         history(&mut two, Some(1), None)
@@ -160,7 +160,7 @@ fn check_import(server: &Process) {
     assert_eq!(get("/groups/invitations")[0]["status"], "DECLINED");
     assert_eq!(get("/users/relationships?ownerIds=1&withGroupIndexes=true")[0]["groupIndexes"], json!([4]));
     assert_eq!(
-        ["/users", "/groups"].map(|path| server.admin.call_as("old:sécret", &format!("GET {path}"), "").0),
+        ["/users", "/groups"].map(|path| server.admin.call_as("old:secret", &format!("GET {path}"), "").0),
         [200, 401]
     );
 }

@@ -67,7 +67,7 @@ fn keys_go_where_java_puts_them_with_any_compression_and_any_login() {
     broker.produce("events", &String::from_iter(keys.iter().map(|key| format!("{key}\tjava\n"))));
     let mut partitions = BTreeMap::<_, Vec<_>>::new();
     for [partition, key, value] in broker.consume("events").into_iter().filter(|[_, key, _]| key != "null") {
-        assert!(value == "java" || value == json!({"key": key}).to_string());
+        assert!(["java".into(), json!({"key": key}).to_string()].contains(&value));
         partitions.entry(key).or_default().push(partition);
     }
     assert!(

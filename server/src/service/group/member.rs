@@ -46,6 +46,7 @@ fn given_role(role: Option<GroupMemberRole>) -> Result<Option<MemberRole>> {
 impl Tx<'_> {
     /// Whether the group can take these users.
     async fn check_room(&mut self, group: GroupId, rules: &GroupType, users: &BTreeSet<UserId>) -> Result {
+        self.records.prefetch::<GroupBlock>(users.iter().map(|user| (group, *user))).await?;
         for &user in users {
             ensure(!self.has::<GroupBlock>((group, user)).await?, Code::ADD_BLOCKED_USER_TO_GROUP)?;
         }
@@ -112,6 +113,10 @@ impl Tx<'_> {
             permit(rules.invitation.inviters(), my_role, codes)?;
         }
         self.check_room(group_id, &rules, &users).await?;
+        self.records.prefetch::<Member>(users.iter().map(|user| (group_id, *user))).await?;
+        self.records.prefetch::<Membership>(users.iter().map(|user| (*user, group_id))).await?;
+        self.records.prefetch::<User>(users.iter().copied()).await?;
+        self.records.prefetch::<UserLedger>(users.iter().copied()).await?;
         for &user_id in &users {
             ensure(!self.has::<Member>((group_id, user_id)).await?, Code::RECORD_CONTAINS_DUPLICATE_KEY)?;
             self.ensure_user(user_id).await?;

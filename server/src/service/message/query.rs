@@ -78,6 +78,7 @@ impl Tx<'_> {
 
     /// The listed groups, or with none listed all of the user's.
     pub(super) async fn readable_groups(&mut self, me: UserId, listed: BTreeSet<GroupId>) -> Result<BTreeSet<GroupId>> {
+        self.records.prefetch::<Member>(listed.iter().map(|group| (*group, me))).await?;
         for &group in &listed {
             ensure(self.has::<Member>((group, me)).await?, Code::NOT_GROUP_MEMBER_TO_QUERY_GROUP_MESSAGES)?;
         }

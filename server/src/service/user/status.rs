@@ -4,13 +4,14 @@ use turms_proto::*;
 
 use crate::cluster::{Crowd, Seat};
 use crate::config::Notice;
-use crate::model::{Membership, UserId};
+use crate::model::{Membership, Relationship, UserId};
 use crate::service::check::{MAX_LIST, known, max_count, set_of};
 use crate::service::contact::Regard;
 use crate::service::entity::some;
 use crate::service::tell::{Reach, Telling};
 use crate::service::tx::Effect;
 use crate::service::{Handled, Result, Service, Tx};
+use crate::store::Source;
 
 fn describe(crowd: &Crowd, user_id: UserId, user_status: UserStatus) -> UserOnlineStatus {
     let seats = crowd.seats(user_id).iter().filter(|_| user_status != UserStatus::OFFLINE);
@@ -32,12 +33,12 @@ impl Service {
         seat: Seat,
         request: &WatchPresenceRequest,
     ) -> Result<Handled> {
-        let (ids, mut targets) = (Vec::from_iter(set_of(&request.user_ids)?), Vec::new());
+        let ids = Vec::from_iter(set_of(&request.user_ids)?);
         self.presence.watch(me, seat, ids.clone());
-        for user in ids {
-            targets.push((user, self.has_blocked(user, me).await?));
-        }
-        Ok(Handled::Watching(targets))
+        let mut blocks = self.store.list(Source::<Relationship>::ids(ids.iter().map(|user| (*user, me)))).await?;
+        blocks.retain(|it| Regard::of(Some(it)) == Regard::Blocked);
+        let has_blocked = |user| blocks.binary_search_by_key(&user, |it| it.owner_id).is_ok();
+        Ok(Handled::Watching(ids.into_iter().map(|user| (user, has_blocked(user))).collect()))
     }
 
     pub fn start_watching(&self, seat: Seat, targets: &[(UserId, bool)]) -> DataKind {

@@ -94,8 +94,7 @@ impl Reader {
     /// It ends where another node may still commit, so the order holds.
     pub(super) async fn journal(&mut self, from: Position, bytes: usize) -> Result<Journal> {
         let (start, limit) = (tick_at(from), bytes.div_ceil(NOTE_BYTES).min(4096));
-        let roll = self.roll().await?;
-        let end = start.max(roll.stable() + 1);
+        let end = start.max(self.stable_roll().await?.1 + 1);
         let filter = doc! {"_id": {"$gte": start, "$lt": end}};
         let rows = find(&mut self.session, &self.shared.notes, filter, sorted("_id", false, limit)).await?;
         let notes =
@@ -122,9 +121,9 @@ impl Reader {
 impl Mongo {
     /// Those whose messages a node has stored or changed from that time on.
     pub async fn parties_served(&self, holder: &Holder, since: Millis) -> Result<BTreeSet<Party>> {
-        let recent = doc! {"$gte": id::first_at(since)};
-        let by_it = doc! {"$mod": [1 << id::NODE_BITS, holder.node_bits()]};
-        let filter = doc! {"$or": [{"_id": recent.clone()}, {"revised": recent}], "change": by_it};
+        let ticks = |bits| doc! {"$gte": id::first_at(since), "$mod": [1 << id::NODE_BITS, bits]};
+        let own = holder.node_bits();
+        let filter = doc! {"$or": [{"_id": ticks(own)}, {"_id": ticks(own + 1)}, {"revised": ticks(own)}]};
         let pipeline = vec![doc! {"$match": filter}, doc! {"$group": {"_id": "$owner"}}];
         let owners: Vec<Document> =
             self.read(|mut reader| async move { reader.aggregate("messages", pipeline).await }).await?;

@@ -60,8 +60,8 @@ impl Roll {
         self.0.iter().map(|it| it.last).max().unwrap_or(0)
     }
 
-    /// No tick up to this can still commit.
-    pub(super) fn stable(&self) -> i64 {
+    /// The busy nodes' next ticks will be above it.
+    pub(super) fn floor(&self) -> i64 {
         self.0.iter().filter(|it| it.is_busy).map(|it| it.last).fold(self.last(), i64::min)
     }
 

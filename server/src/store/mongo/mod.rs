@@ -175,7 +175,7 @@ impl Mongo {
 
     pub(super) async fn bookmark(&self) -> Result<Bookmark> {
         let lineage = self.lease()?.token as u64;
-        let stable = self.read(|mut reader| async move { Ok(reader.roll().await?.stable()) }).await?;
+        let stable = self.read(|mut reader| async move { Ok(reader.stable_roll().await?.1) }).await?;
         Ok(Bookmark { position: rows::position(stable + 1), lineage, paged_to: None })
     }
 
@@ -204,7 +204,8 @@ impl Mongo {
         size: PageSize,
     ) -> Result<Option<Changed>> {
         let lineage = self.lease()?.token as u64;
-        let (roll, time) = self.read(|mut reader| async move { Ok((reader.roll().await?, reader.time())) }).await?;
+        let (roll, time) =
+            self.read(|mut reader| async move { Ok((reader.stable_roll().await?, reader.time())) }).await?;
         let groups = groups.await?;
         self.read(
             move |reader| async move { reader.after(time).changes(user, &groups, (from, roll, lineage), size).await },

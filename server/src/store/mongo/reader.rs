@@ -84,6 +84,15 @@ impl Reader {
         find(&mut self.session, &self.shared.leases, doc! {}, FindOptions::default()).await.map(Roll)
     }
 
+    /// Also returns the tick up to which nothing can still commit.
+    pub(super) async fn stable_roll(&mut self) -> Result<(Roll, i64)> {
+        let roll = self.roll().await?;
+        // One read is no snapshot. But whoever is idle after it will see all that it has seen.
+        let floor = if roll.0.len() > 1 { self.roll().await?.floor() } else { roll.floor() };
+        let stable = floor.min(roll.last());
+        Ok((roll, stable))
+    }
+
     /// In the order of their keys.
     pub(super) async fn records(&mut self, keys: &[Key]) -> Result<Vec<RecordRow>> {
         let mut rows =

@@ -27,14 +27,20 @@ fn during(mut filter: Document, first: Millis, last: Millis) -> Document {
 impl Reader {
     pub(super) async fn search(&mut self, query: &MessageQuery) -> Result<Found> {
         let (user, lag) = (query.reader, self.roll().await?.lag());
-        let conversations = match &query.scope {
+        let mut conversations = match &query.scope {
             Scope::Groups(ids) => Vec::from_iter(ids.iter().copied().map(Party::Group)),
             Scope::Peers { ids, .. } => ids.iter().copied().map(Party::User).collect(),
-            Scope::Inbox if query.limit_each.is_some() => {
-                Vec::from_iter(BTreeSet::from_iter(self.latest_of(user, None).await?.iter().map(|it| it.with)))
-            }
             Scope::Inbox => Vec::new(),
         };
+        // Each is then a query of its own, so those with nothing so recent are left out first.
+        if query.limit_each.is_some() {
+            let latest = match query.scope {
+                Scope::Inbox => self.latest_of(user, None).await?,
+                _ => self.latest(in_talks(user, &conversations, |_| true)).await?,
+            };
+            let recent = latest.iter().filter(|it| it.place >= id::first_at(query.dates.start));
+            conversations = Vec::from_iter(BTreeSet::from_iter(recent.map(|it| it.with)));
+        }
         let is_either_way = matches!(query.scope, Scope::Peers { both_ways: true, .. });
         let talks =
             |some: &[Party]| matching(query, in_talks(user, some, |it| is_either_way || it & flag::RECEIVED != 0));

@@ -199,7 +199,7 @@ impl<'a> Stage<'a> {
             return Err(Error::conflict(&claim_of(stale.head.id)));
         }
         // A node that has looked ahead already may be about to give that id out.
-        let soon = self.roll.stable()..self.clock.last.max(id::first_at(self.now)) + 2 * HORIZON;
+        let soon = self.roll.floor()..self.clock.last.max(id::first_at(self.now)) + 2 * HORIZON;
         let is_due = |id| soon.contains(&id) && self.roll.0.iter().any(|it| it.node_bits() == id & NODE_MASK);
         if writes.drafts.iter().filter_map(|draft| draft.id).any(|id| self.versions.contains_key(&id) || is_due(id)) {
             return Err(Error::Duplicate);

@@ -50,13 +50,13 @@ impl Reader {
         &mut self,
         user: UserId,
         groups: &[Membership],
-        (from, roll, lineage): (Bookmark, Roll, u64),
+        (from, (roll, stable), lineage): (Bookmark, (Roll, i64), u64),
         size: PageSize,
     ) -> Result<Option<Changed>> {
         if !self.knows(from, &roll).await? {
             return Ok(None);
         }
-        let (floor, stable_end) = (tick_at(from.position), roll.stable() + 1);
+        let (floor, stable_end) = (tick_at(from.position), stable + 1);
         let (start, mut picks) = (from.paged_to.unwrap_or(floor), Vec::new());
         let owners = groups.iter().map(|it| (tick_at(it.since).max(start), name(Party::Group(it.group_id))));
         let mut owners = Vec::from_iter(owners.chain([(start, name(Party::User(user)))]));
@@ -143,7 +143,14 @@ impl Reader {
             let (unread, mut unread_count) = (Unread::of(party, read, groups), 0);
             if lasts.get(&party).is_some_and(|(_, received)| *received >= tick_at(unread.since).max(1)) {
                 let mut filter = in_talks(user, &[party], |it| is_listed(it) && it & flag::SENT == 0);
-                filter.extend(doc! {"_id": {"$gte": tick_at(unread.since)}, "sender": {"$ne": user}, "date": {"$gt": unread.dated_after}});
+                filter.insert("_id", doc! {"$gte": tick_at(unread.since)});
+                // Without these two, the index alone answers.
+                if party.group().is_some() {
+                    filter.insert("sender", doc! {"$ne": user});
+                }
+                if unread.dated_after > Millis::MIN {
+                    filter.insert("date", doc! {"$gt": unread.dated_after});
+                }
                 unread_count = self.count(filter, MAX_UNREAD).await?;
             }
             entries.push(Conversation { party, last_message, read_date: read.map(|it| it.date), unread_count });
