@@ -5,13 +5,14 @@ mod logger;
 mod membership;
 mod ports;
 mod reporter;
+mod tools;
 
 use std::net::SocketAddr;
 use std::num::NonZero;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use smol::future::block_on;
 
 pub use self::logger::Logger;
@@ -19,6 +20,8 @@ use self::membership::Membership;
 pub use self::ports::Addresses;
 use self::ports::Certificates;
 use self::reporter::Reporter;
+pub use self::tools::*;
+use crate::admin;
 use crate::cluster::{Links, Redis, Workers};
 use crate::collector::Collector;
 use crate::config::{Settings, Shape, Ssl};
@@ -26,10 +29,9 @@ use crate::gateway::Gateway;
 use crate::health::{Fault, Probe};
 use crate::model::{Importing, Node};
 use crate::outbound::Outbound;
-use crate::runtime::{Backend, Budget, Compute, Threads, allow_waiting};
+use crate::runtime::{Budget, Compute, Threads};
 use crate::service::{Parts, Service};
 use crate::store::Store;
-use crate::{admin, import};
 
 /// A password hash takes 19 MiB, and one more may run for each such part of the memory limit.
 const BYTES_PER_HASH: u64 = 128 << 20;
@@ -170,39 +172,4 @@ pub(crate) fn open_service(settings: Settings, budget: Budget) -> Result<(Arc<Se
 pub fn check(settings: &Settings) -> Result<()> {
     Certificates::load(settings)?;
     prepare(settings, budget(settings, &Probe::new())?).map(drop)
-}
-
-/// Returns the password, which is made up if none is given.
-pub fn reset_root_password(settings: Settings, given: Option<String>) -> Result<String> {
-    let exists = settings.is_clustered() || Store::exists(&settings.data_dir);
-    ensure!(exists, "{} holds no store; see --data-dir", settings.data_dir.display());
-    let budget = budget(&settings, &Probe::new())?;
-    let (service, _, _compute) = open_service(settings, budget)?;
-    let reset = block_on(service.reset_root_password(given));
-    drop(service);
-    Ok(reset?)
-}
-
-pub fn import(mut settings: Settings, options: &import::Options) -> Result<()> {
-    // What Turms has stored is no news.
-    settings.events.enabled = false;
-    let budget = budget(&settings, &Probe::new())?;
-    let (service, _, _compute) = open_service(settings, budget)?;
-    allow_waiting();
-    let imported = block_on(import::import(options, &service, Backend::start()?.into()));
-    drop(service);
-    imported
-}
-
-pub fn migrate(settings: Settings) -> Result<()> {
-    ensure!(settings.is_clustered(), "give the cluster's turms.mongo.uri and turms.redis.uri");
-    ensure!(Store::exists(&settings.data_dir), "{} holds no store; see --data-dir", settings.data_dir.display());
-    let (budget, folder) = (budget(&settings, &Probe::new())?, settings.data_dir.clone());
-    let (service, _, _compute) = open_service(settings, budget)?;
-    let source = Store::open(&folder, service.settings().store_cache_bytes.0, budget, service.compute.clone());
-    allow_waiting();
-    let migrated =
-        source.context("cannot open the embedded store").and_then(|it| block_on(import::migrate(&it, &service)));
-    drop(service);
-    migrated
 }

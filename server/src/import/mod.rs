@@ -3,6 +3,7 @@
 //! Each write also says how far the work has come. So it can go on after any stop, and no server starts meanwhile.
 
 mod migrate;
+mod records;
 mod row;
 mod steps;
 mod turms;

@@ -25,6 +25,7 @@ mod report;
 mod requests;
 mod resume;
 mod screen;
+mod seats;
 mod tell;
 mod throttle;
 mod tx;
@@ -43,7 +44,8 @@ pub use self::check::{MAX_LIST, legal, not_future};
 pub use self::custom::shown as custom_values;
 pub use self::entity::Entity;
 pub use self::guard::Offence;
-pub use self::login::{Admission, Claim};
+pub use self::login::Admission;
+pub use self::seats::Claim;
 pub use self::message::{MessageEdit, Post};
 pub use self::outcome::*;
 pub use self::parts::Parts;
@@ -81,7 +83,7 @@ pub struct Service {
     this_node: parking_lot::Mutex<Node>,
     signing_keys: SigningKeys,
     admin_logins: admin::Logins,
-    shut_outs: login::ShutOuts,
+    shut_outs: seats::ShutOuts,
     /// Writers who have met at a record go on one at a time.
     contended: [Mutex<()>; 64],
     sweeping: Mutex<()>,

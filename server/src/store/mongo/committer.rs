@@ -13,7 +13,8 @@ use tokio::time::{sleep, timeout};
 use super::lease::Lease;
 use super::reader::{Outcome, Reader, find, sorted};
 use super::rows::*;
-use super::stage::{Clock, Needs, Stage};
+use super::clock::Clock;
+use super::stage::{Needs, Stage};
 use crate::model::{id, now};
 use crate::store::{Batch, Error, Receipt, Result, StaleKeys};
 

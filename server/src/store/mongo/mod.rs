@@ -5,6 +5,7 @@
 //! lease cannot commit.
 
 mod audit;
+mod clock;
 mod committer;
 mod files;
 mod lease;

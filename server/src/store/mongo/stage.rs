@@ -1,10 +1,10 @@
 //! Turning batches into the writes of one transaction. Later batches see what earlier ones have written.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
+use std::collections::BTreeMap;
 
 use mongodb::bson::{DateTime, Document};
 
+use super::clock::{Clock, HORIZON, NODE_MASK};
 use super::lease::Roll;
 use super::rows::*;
 use crate::model::*;
@@ -13,46 +13,8 @@ use crate::store::record::{Key, decode, to_bytes};
 use crate::store::schema::DRIVER_TABLES;
 use crate::store::{Batch, Committed, Error, KEY_LIFETIME, Receipt, Record, Result, StaleKeys, rules};
 
-const NODE_MASK: i64 = (1 << id::NODE_BITS) - 1;
-/// How far a node looks ahead for ids that admins have chosen, in ticks: about 16 s.
-const HORIZON: i64 = 1 << 36;
 /// MongoDB's limit, less a row's other fields.
 const MAX_MESSAGE_BYTES: usize = (16 << 20) - 1024;
-
-pub(super) struct Clock {
-    node_bits: i64,
-    last: i64,
-    /// Ids that admins have chosen, and how far these are known.
-    chosen: (BTreeSet<MessageId>, i64),
-    pub last_restored: i64,
-}
-
-impl Clock {
-    pub(super) fn new(node_bits: i64) -> Self {
-        Self { node_bits, last: 0, chosen: Default::default(), last_restored: 0 }
-    }
-
-    pub(super) fn last(&self) -> i64 {
-        self.last.max(self.last_restored)
-    }
-
-    pub(super) fn unexplored(&self, present: i64) -> Option<Range<i64>> {
-        (present > self.chosen.1 - HORIZON / 2).then_some(present..present + HORIZON)
-    }
-
-    pub(super) fn explore(&mut self, ticks: Range<i64>, chosen: impl Iterator<Item = MessageId>) {
-        self.chosen = (chosen.collect(), ticks.end);
-    }
-
-    fn tick(&mut self, now: Millis) -> i64 {
-        loop {
-            self.last = id::next(self.last & !NODE_MASK, now) | self.node_bits;
-            if !self.chosen.0.contains(&self.last) {
-                return self.last;
-            }
-        }
-    }
-}
 
 /// Whoever chooses an id writes this too, so two who choose the same conflict.
 fn claim_of(id: MessageId) -> Key {
@@ -165,8 +127,8 @@ impl<'a> Stage<'a> {
     }
 
     pub(super) fn take_roll(&mut self, roll: Roll) {
-        (self.clock.last, self.now) = (self.clock.last.max(roll.last()), now());
-        self.roll = roll;
+        self.clock.pass(roll.last());
+        (self.roll, self.now) = (roll, now());
     }
 
     /// A batch that its receipt refuses has left nothing behind.
@@ -199,7 +161,7 @@ impl<'a> Stage<'a> {
             return Err(Error::conflict(&claim_of(stale.head.id)));
         }
         // A node that has looked ahead already may be about to give that id out.
-        let soon = self.roll.floor()..self.clock.last.max(id::first_at(self.now)) + 2 * HORIZON;
+        let soon = self.roll.floor()..self.clock.last().max(id::first_at(self.now)) + 2 * HORIZON;
         let is_due = |id| soon.contains(&id) && self.roll.0.iter().any(|it| it.node_bits() == id & NODE_MASK);
         if writes.drafts.iter().filter_map(|draft| draft.id).any(|id| self.versions.contains_key(&id) || is_due(id)) {
             return Err(Error::Duplicate);
