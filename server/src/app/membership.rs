@@ -232,6 +232,7 @@ impl<'a> Tenure<'a> {
                 Some(_) => {}
             }
         }
+        links.complete();
         self.has_called_roll.set(true);
         Ok(has_revoked)
     }

@@ -111,6 +111,8 @@ type Due = (PeerId, u64);
 struct State {
     links: BTreeMap<PeerId, Link>,
     last_id: PeerId,
+    /// From the loss of a lease until the links are open again. Meanwhile news reaches nobody.
+    is_adrift: bool,
     /// Each with the frame that every peer must confirm. Those rise, so the first is due first.
     waiters: VecDeque<(Vec<Due>, Sender<()>)>,
     askers: Map<u64, Sender<Answer>>,
@@ -191,7 +193,14 @@ impl Links {
     /// This node has lost its own, so whoever waits does so in vain.
     pub fn close_all(&self) {
         let state = &mut *self.state.lock();
-        *state = State { last_id: state.last_id, ..State::default() };
+        *state = State { last_id: state.last_id, is_adrift: true, ..State::default() };
+    }
+
+    /// Every other node has its link. Those may have missed news if this one was adrift.
+    pub fn complete(&self) {
+        if std::mem::take(&mut self.state.lock().is_adrift) {
+            self.tell_all(|_| News::Reload);
+        }
     }
 
     pub fn peers(&self) -> Vec<Peer> {
@@ -234,6 +243,9 @@ impl Links {
         let (waiter, settled) = bounded(1);
         {
             let state = &mut *self.state.lock();
+            if state.is_adrift {
+                return Err(Busy);
+            }
             let due = state.links.iter().map(|(peer, link)| (*peer, link.made()));
             state.waiters.push_back((due.collect(), waiter));
             state.wake_waiters();

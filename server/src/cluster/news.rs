@@ -46,6 +46,8 @@ pub enum News<'a> {
     /// These entries of the blocklists have changed in the store.
     Blocks(Vec<Client>),
     Settings,
+    /// Anything may have.
+    Reload,
     /// The sender's. The first one follows the last of its sessions.
     Profile(Node),
     /// The receiver's, as an admin has changed it.

@@ -118,6 +118,7 @@ impl Service {
             News::Regard(owner, other) => self.show_block_to_watchers(owner, other).await?,
             News::Stale(keys) => self.store.forget(Some(&keys)),
             News::Blocks(clients) => self.reload_blocks(Some(clients)).await?,
+            News::Reload => self.reload().await?,
             News::Settings => self.restore_settings().await?,
             News::Profile(node) => _ = links.update(peer, |it| it.profile = Some(node)),
             News::Amended(amended) => self.update_this_node(|node| *node = amended),

@@ -183,18 +183,23 @@ impl<'a> Tx<'a> {
             stored => stored?,
         };
         drop(turn);
+        // The write is stored, so one failure must not keep the rest from following.
+        let mut outcome = Ok(true);
         for effect in effects {
-            self.perform(effect).await?;
+            outcome = self.perform(effect).await.and(outcome);
         }
-        for (announcement, head) in announcements.into_iter().zip(heads) {
-            if let Some(announcement) = announcement {
-                self.service.announce(announcement, Some(head.id), head.delivery_date).await?;
+        for (announcement, head) in announcements.into_iter().zip(heads).filter_map(|(it, head)| Some((it?, head))) {
+            let announced = self.service.announce(announcement, Some(head.id), head.delivery_date).await;
+            if let (Err(_), Some(Ok(lease))) = (&announced, self.store.mongo().map(|it| it.lease())) {
+                // So that the sessions which have missed it are closed.
+                lease.give_up();
             }
+            outcome = announced.and(outcome);
         }
         if concerns_all_nodes {
             self.service.settle().await?;
         }
-        Ok(true)
+        outcome
     }
 
     async fn perform(&self, effect: Effect<'a>) -> Result {

@@ -202,6 +202,12 @@ fn a_set_up_that_cannot_keep_the_promises_is_refused_untouched() {
     let refused = |settings: Vec<String>| refusal(folder.path(), &strs(&settings));
     assert!(refused(settings(&Mongo::lone(), "chat", &redis)).contains("make it a replica set"));
 
+    let malformed = refused(vec![
+        "turms.mongo.uri=mongodb://app:hush?x=1@127.0.0.1:1".into(),
+        format!("turms.redis.uri={}", redis.uri),
+    ]);
+    assert!(malformed.contains("percent-encoded") && !malformed.contains("hush"), "{malformed}");
+
     with_database(&mongo.uri("turms"), async |it| it.collection("user").insert_one(doc! {"_id": 1}).await.unwrap());
     assert!(refused(settings(&mongo, "turms", &redis)).contains("`turms-server import`"));
     assert_eq!(with_database(&mongo.uri("turms"), async |it| it.list_collection_names().await.unwrap()), ["user"]);

@@ -10,10 +10,10 @@ use mongodb::options::FindOptions;
 use smol::channel::{Receiver, Sender};
 use tokio::time::{sleep, timeout};
 
+use super::clock::Clock;
 use super::lease::Lease;
 use super::reader::{Outcome, Reader, find, sorted};
 use super::rows::*;
-use super::clock::Clock;
 use super::stage::{Needs, Stage};
 use crate::model::{id, now};
 use crate::store::{Batch, Error, Receipt, Result, StaleKeys};

@@ -132,7 +132,10 @@ impl Mongo {
         term: Duration,
         announce: impl Fn(StaleKeys) + Send + Sync + 'static,
     ) -> Result<Arc<Lease>> {
-        self.lease.load().iter().for_each(|old| old.give_up());
+        // An attempt goes on after its caller has given up, and the next must find what it has left.
+        let attempt = self.taking.try_lock_arc().ok_or(unavailable("no answer in time"))?;
+        let place = self.lease.clone();
+        place.load().iter().for_each(|old| old.give_up());
         let (home, token) = (self.home.0, getrandom::u64().map_err(unavailable)? as i64);
         let take = |shared: Arc<Shared>| async move {
             revoke_own(&shared, home).await?;
@@ -151,13 +154,13 @@ impl Mongo {
                     let (turn, seen) = (Default::default(), roll.last().into());
                     let lease = Arc::new(Lease { number, token, submissions, turn, seen });
                     tokio::spawn(Committer::new(reader, lease.clone(), Box::new(announce)).run(queue));
+                    place.store(Some(lease.clone()));
+                    drop(attempt);
                     return Ok(lease);
                 }
             }
         };
-        let lease = self.run(take).await?;
-        self.lease.store(Some(lease.clone()));
-        Ok(lease)
+        self.run(take).await
     }
 
     /// Returns the holders of all leases, and the time of the latest commit.

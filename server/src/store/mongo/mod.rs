@@ -27,7 +27,7 @@ use mongodb::bson::{Document, doc};
 use mongodb::{Collection, Database};
 use smol::Timer;
 use smol::future::or;
-use smol::lock::Semaphore;
+use smol::lock::{Mutex, Semaphore};
 
 pub(super) use self::audit::Audit;
 pub use self::lease::{Holder, Lease};
@@ -50,7 +50,8 @@ pub struct Mongo {
     turns: Arc<Semaphore>,
     /// Tells the holder of this very data folder from all others.
     home: (i64, std::fs::File),
-    lease: ArcSwapOption<Lease>,
+    lease: Arc<ArcSwapOption<Lease>>,
+    taking: Arc<Mutex<()>>,
 }
 
 /// What the work on the back-end thread needs.
@@ -108,7 +109,8 @@ impl Mongo {
             shared: Hosted::new(backend, shared),
             turns: Arc::new(Semaphore::new(MAX_READS)),
             home,
-            lease: None.into(),
+            lease: Arc::default(),
+            taking: Arc::default(),
         })
     }
 

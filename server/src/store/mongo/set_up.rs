@@ -6,6 +6,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use mongodb::bson::{Document, doc};
+use mongodb::error::ErrorKind;
 use mongodb::options::{ClientOptions, ReadConcern, ReadPreference, WriteConcern};
 use mongodb::{Client, Database};
 use xxhash_rust::xxh3::xxh3_64;
@@ -22,7 +23,15 @@ const MAX_CLOCK_OFFSET: Duration = Duration::from_secs(10);
 
 /// Whatever the URI asks for, writes are journaled by a majority, and only such writes are read. It needs tokio.
 pub async fn open_database(uri: &str) -> Result<Database> {
-    let mut options = ClientOptions::parse(uri).await?;
+    let mut options = ClientOptions::parse(uri).await.map_err(|error| match *error.kind {
+        // It may quote a part of the password.
+        ErrorKind::InvalidArgument { .. } => {
+            unavailable("the URI is malformed; a password's punctuation must be percent-encoded")
+        }
+        _ => error.into(),
+    })?;
+    // Its numbering also keeps a delayed write to the lease from landing after a later one.
+    options.retry_writes = Some(true);
     let mut durable = WriteConcern::majority();
     durable.journal = Some(true);
     (options.write_concern, options.read_concern) = (Some(durable), Some(ReadConcern::majority()));
