@@ -122,7 +122,7 @@ pub fn resident_bytes() -> u64 {
 fn cpu_time(task: &Path) -> Duration {
     let stat = text(task.join("stat"));
     let after_name = stat.rsplit(')').next().unwrap_or_default().split_whitespace();
-    after_name.skip(11).take(2).filter_map(|ticks| ticks.parse().ok()).map(|ticks: u32| TICK * ticks).sum()
+    TICK.mul_f64(after_name.skip(11).take(2).filter_map(|ticks| ticks.parse::<u64>().ok()).sum::<u64>() as f64)
 }
 
 /// CPU time by the threads' names.

@@ -19,6 +19,9 @@ pub use self::http::{HttpClient, header_map};
 use crate::runtime::{Backend, Compute};
 use crate::transport::tls;
 
+/// For an address of a host that has another.
+const ADDRESS_PATIENCE: std::time::Duration = std::time::Duration::from_secs(1);
+
 pub trait Duplex: AsyncRead + AsyncWrite + Send + Unpin {}
 
 impl<T: AsyncRead + AsyncWrite + Send + Unpin> Duplex for T {}
@@ -102,7 +105,16 @@ impl Destination {
             // async-net would look it up on a pool of threads that grows.
             Err(_) => self.compute.run_slow(move || (host, port).to_socket_addrs()).await??.collect(),
         };
-        let stream = async_net::TcpStream::connect(&addresses[..]).await?;
+        let mut stream = Err(io::ErrorKind::NotFound.into());
+        for (address, left) in addresses.iter().zip((0..addresses.len()).rev()) {
+            let patience = if left > 0 { smol::Timer::after(ADDRESS_PATIENCE) } else { smol::Timer::never() };
+            let silence = async { (patience.await, Err(io::ErrorKind::TimedOut.into())).1 };
+            stream = smol::future::or(async_net::TcpStream::connect(address), silence).await;
+            if stream.is_ok() {
+                break;
+            }
+        }
+        let stream = stream?;
         stream.set_nodelay(true).and_then(|()| tune((&stream).into()))?;
         Ok(match &self.tls {
             Some(tls) => Box::new(tls.connect(ServerName::try_from(self.host.clone())?, stream).await?),

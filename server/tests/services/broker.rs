@@ -66,6 +66,15 @@ impl Broker {
         self.daemon = Some(Daemon::start(java.stdout(log.try_clone().unwrap()).stderr(log), self.plain));
     }
 
+    pub fn add_topic(&self, name: &str, config: &str) {
+        let server = format!("--bootstrap-server 127.0.0.1:{}", self.plain);
+        output(
+            &mut self.java(&format!(
+                "org.apache.kafka.tools.TopicCommand {server} --create --topic {name} --config {config}"
+            )),
+        );
+    }
+
     pub fn signal(&self, name: &str) {
         crate::process::signal(&self.daemon.as_ref().unwrap().0, name);
     }

@@ -74,6 +74,19 @@ fn keys_go_where_java_puts_them_with_any_compression_and_any_login() {
         partitions.len() == keys.len() && partitions.values().all(|all| *all == vec![all[0].clone(); expected + 1])
     );
     assert_eq!(BTreeSet::from_iter(partitions.values().flatten()).len(), 6);
+
+    broker.add_topic("small", "max.message.bytes=20000");
+    let server = start(
+        &[
+            sink(&[&format!("bootstrap-servers=127.0.0.1:{}", broker.plain), "compression=NONE"]),
+            vec!["turms.collector.topic=small".into()],
+        ]
+        .concat(),
+    );
+    let events =
+        String::from_iter((0..1000).map(|number| format!("{}\n", json!({"n": number, "padding": "x".repeat(100)}))));
+    eventually(|| post(&server, &events) == 200);
+    assert_eq!(BTreeSet::from_iter(broker.consume("small").into_iter().map(|[.., value]| value)).len(), 1000);
 }
 
 #[derive(Default)]

@@ -9,6 +9,7 @@ mod records;
 use std::collections::BTreeMap;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -34,6 +35,10 @@ const TIMEOUT: Duration = Duration::from_secs(10);
 const BACKOFF: Duration = Duration::from_millis(200);
 /// After this long, the topics' partitions are counted again.
 const METADATA_AGE: Duration = Duration::from_secs(300);
+/// One that is silent must leave time to ask another.
+const METADATA_TIMEOUT: Duration = Duration::from_secs(3);
+/// The most is below a broker's default limit on one batch. It is halved whenever a topic's own is lower.
+const BATCH_BYTES: std::ops::Range<usize> = 4 << 10..900 << 10;
 /// Every broker from 2.1 to 4 speaks these.
 const METADATA_VERSION: i16 = 7;
 const PRODUCE_VERSION: i16 = 7;
@@ -46,6 +51,7 @@ pub(super) struct Kafka {
 struct Producer {
     settings: Arc<KafkaSink>,
     bootstrap: Vec<Broker>,
+    batch_bytes: AtomicUsize,
     topics: Mutex<BTreeMap<Arc<str>, (Instant, Leaders)>>,
     brokers: Mutex<BTreeMap<(String, i32), Arc<Broker>>>,
 }
@@ -83,7 +89,7 @@ impl Kafka {
         let (bootstrap, (topics, brokers)) = (bootstrap.collect::<Result<_>>()?, Default::default());
         Ok(Self {
             compute: outbound.compute.clone(),
-            shared: Arc::new(Producer { settings, bootstrap, topics, brokers }),
+            shared: Arc::new(Producer { settings, bootstrap, batch_bytes: BATCH_BYTES.end.into(), topics, brokers }),
         })
     }
 
@@ -102,6 +108,13 @@ impl Producer {
             loop {
                 match self.attempt(&batch, &mut unsent).await {
                     Err(error) if !error.is::<Fatal>() => last_error = Some(error),
+                    // Some partitions may then get their share twice.
+                    Err(error)
+                        if matches!(error.downcast_ref(), Some(Fatal(ResponseError::MessageTooLarge)))
+                            && self.shrink() =>
+                    {
+                        (last_error, unsent) = (Some(error), None);
+                    }
                     done => return Some(done),
                 }
                 self.topics.lock().clear();
@@ -111,6 +124,12 @@ impl Producer {
         let done = attempts.or(async { (Timer::after(TIMEOUT).await, None).1 }).await;
         done.unwrap_or_else(|| Err(last_error.unwrap_or(anyhow!("no answer in {TIMEOUT:?}"))))
             .inspect_err(|_| self.topics.lock().clear())
+    }
+
+    fn shrink(&self) -> bool {
+        self.batch_bytes
+            .fetch_update(Relaxed, Relaxed, |bytes| Some(bytes / 2).filter(|it| BATCH_BYTES.contains(it)))
+            .is_ok()
     }
 
     /// Goes on from where the last attempt has stopped. A partition has one request out at a time, which keeps its order.
@@ -124,7 +143,9 @@ impl Producer {
         }
         let unsent = match unsent {
             Some(unsent) => unsent,
-            None => unsent.insert(records::encode(batch, &leaders, self.settings.compression).await?),
+            None => unsent.insert(
+                records::encode(batch, &leaders, (self.settings.compression, self.batch_bytes.load(Relaxed))).await?,
+            ),
         };
         loop {
             let mut requests: Vec<(&Arc<Broker>, Vec<&mut Unsent>)> = Vec::new();
@@ -157,7 +178,9 @@ impl Producer {
             .with_topics(Some(vec![MetadataRequestTopic::default().with_name(Some(name(topic)))]));
         let known = Vec::from_iter(self.brokers.lock().values().cloned());
         let askable = Vec::from_iter(self.bootstrap.iter().chain(known.iter().map(Arc::as_ref)));
-        let answer = askable[fastrand::usize(..askable.len())].call(&request, METADATA_VERSION).await?;
+        let answer = askable[fastrand::usize(..askable.len())].call(&request, METADATA_VERSION);
+        let answer =
+            answer.or(async { (Timer::after(METADATA_TIMEOUT).await, Err(anyhow!("no answer in time"))).1 }).await?;
         let found = answer.topics.first().context("the broker does not describe it")?;
         check(found.error_code)?;
         ensure!(!found.partitions.is_empty(), "it has no partition");

@@ -14,8 +14,6 @@ use crate::config::Compression;
 use crate::events::Batch;
 use crate::model::now;
 
-/// Below a broker's default limit on one batch.
-const MAX_BATCH_BYTES: usize = 900 << 10;
 /// The most that a record takes beside its key and value.
 const RECORD_BYTES: usize = 32;
 
@@ -35,7 +33,7 @@ fn partition(key: &[u8], count: usize) -> usize {
 pub(super) async fn encode(
     batch: &Batch,
     leaders: &BTreeMap<&Arc<str>, Leaders>,
-    compression: Compression,
+    (compression, max_bytes): (Compression, usize),
 ) -> Result<Vec<Unsent>> {
     let mut unsent = Vec::new();
     for lines in batch.topics() {
@@ -50,7 +48,7 @@ pub(super) async fn encode(
             while !rest.is_empty() {
                 let mut size = 0;
                 let fits = |(key, json): &&(&[u8], &[u8])| {
-                    (size += RECORD_BYTES + key.len() + json.len(), size <= MAX_BATCH_BYTES).1
+                    (size += RECORD_BYTES + key.len() + json.len(), size <= max_bytes).1
                 };
                 let some;
                 (some, rest) = rest.split_at(rest.iter().take_while(fits).count().max(1));
