@@ -1,5 +1,6 @@
 //! Wiring, and the order of start-up and shutdown.
 
+mod backup;
 mod jobs;
 mod logger;
 mod membership;
@@ -15,12 +16,13 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use smol::future::block_on;
 
+pub use self::backup::{backup, check_store, restore};
 pub use self::logger::Logger;
 use self::membership::Membership;
 pub use self::ports::Addresses;
 use self::ports::Certificates;
 use self::reporter::Reporter;
-pub use self::tools::*;
+pub use self::tools::{import, migrate, reset_root_password};
 use crate::admin;
 use crate::cluster::{Links, Redis, Workers};
 use crate::collector::Collector;
@@ -144,9 +146,9 @@ fn prepare(settings: &Settings, budget: Budget) -> Result<(Parts, Outbound, Opti
 
 /// In a cluster it takes a lease too.
 fn open_store(settings: &Settings, budget: Budget, outbound: &Outbound, workers: &Arc<Workers>) -> Result<Store> {
-    let (folder, cache_bytes) = (&settings.data_dir, settings.store_cache_bytes.0.min(budget.part(16)));
+    let (folder, cache_bytes) = (&settings.data_dir, Store::cache_bytes(settings, budget));
     if !settings.is_clustered() {
-        return Ok(Store::open(folder, cache_bytes, budget, outbound.compute.clone())?);
+        return Ok(Store::open(settings, budget, outbound.compute.clone())?);
     }
     block_on(async {
         let store =

@@ -20,7 +20,7 @@ fn with_service<T>(settings: Settings, work: impl AsyncFnOnce(&Service, Budget) 
     result
 }
 
-fn ensure_store(settings: &Settings) -> Result<()> {
+pub(super) fn ensure_store(settings: &Settings) -> Result<()> {
     ensure!(Store::exists(&settings.data_dir), "{} holds no store; see --data-dir", settings.data_dir.display());
     Ok(())
 }
@@ -42,9 +42,8 @@ pub fn import(mut settings: Settings, options: &import::Options) -> Result<()> {
 pub fn migrate(settings: Settings) -> Result<()> {
     ensure!(settings.is_clustered(), "give the cluster's turms.mongo.uri and turms.redis.uri");
     ensure_store(&settings)?;
-    let (folder, cache_bytes) = (settings.data_dir.clone(), settings.store_cache_bytes.0);
     with_service(settings, async |service, budget| {
-        let source = Store::open(&folder, cache_bytes, budget, service.compute.clone());
+        let source = Store::open(&service.settings(), budget, service.compute.clone());
         import::migrate(&source.context("cannot open the embedded store")?, service).await
     })
 }

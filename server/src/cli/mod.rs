@@ -14,6 +14,7 @@ use smol::stream::StreamExt;
 
 use crate::app::{self, Addresses, Logger, Server};
 use crate::config::{Loaded, Settings, Sources, Ssl};
+use crate::store::{Census, Store};
 use crate::{import, load, runtime};
 
 const EXAMPLES: &str = "\
@@ -50,6 +51,20 @@ enum Command {
         /// Read it from standard input, in place of making one up
         #[arg(long)]
         password_stdin: bool,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// Verify every checksum and index of the embedded store. The server must be stopped
+    Check(Options),
+    /// Copy the embedded store and its files into a folder, and check the copy. The server may be running
+    Backup {
+        folder: PathBuf,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// Copy a backup into a data folder that has no store, and check the copy
+    Restore {
+        folder: PathBuf,
         #[command(flatten)]
         options: Options,
     },
@@ -146,11 +161,28 @@ fn run(command: Command) -> Result<()> {
                 if password_stdin { "given" } else { &password }
             ));
         }
+        Command::Check(options) => upkeep(options, |settings| app::check_store(&settings, report))?,
+        Command::Backup { folder, options } => upkeep(options, |settings| app::backup(settings, &folder, report))?,
+        Command::Restore { folder, options } => upkeep(options, |settings| app::restore(settings, folder, report))?,
         Command::Import { origin, options } => app::import(options.load()?.settings, &origin)?,
         Command::Migrate(options) => app::migrate(options.load()?.settings)?,
         Command::Load(options) => load::run(options)?,
     }
     Ok(())
+}
+
+fn upkeep(options: Options, work: impl FnOnce(Settings) -> Result<Census>) -> Result<()> {
+    let mut settings = options.load()?.settings;
+    // The file may be a running server's.
+    settings.logging.to_file = false;
+    let _logger = Logger::start(&settings)?;
+    let Census { records, messages, files } = work(settings)?;
+    say(format_args!("In order: {records} records, {messages} messages and {files} files."));
+    Ok(())
+}
+
+fn report(line: &str) {
+    say(format_args!("{line}"));
 }
 
 /// Until a signal or an admin says to stop. `beside` runs meanwhile, and its failure stops the server too.
@@ -168,7 +200,7 @@ fn serve(Loaded { settings, ignored }: Loaded, beside: impl AsyncFnOnce(&Server)
     let file_scheme = secure(&settings.gateway.websocket.ssl, "http", "https");
     let collector_scheme = secure(&settings.collector.ssl, "http", "https");
     let admin_scheme = secure(&settings.admin_api.ssl, "http", "https");
-    if settings.is_clustered() && crate::store::Store::exists(&data_dir) {
+    if settings.is_clustered() && Store::exists(&data_dir) {
         tracing::warn!(
             "the store in {} is not used in a cluster; `turms-server migrate` copies it",
             data_dir.display()

@@ -27,6 +27,8 @@ sections! {
         [in "service.statistics"] log_online_users_number: bool = true,
         /// Memory for cached records and index blocks. It is cut to a sixteenth of the memory limit.
         [as "store.cache-size-bytes"] store_cache_bytes: Within<MIB, { 1024 * GIB }> = Within(32 * MIB),
+        /// The size after which the log begins another file. Retention frees whole files.
+        [in "store"] log_file_bytes: Within<{ 16 * KIB }, GIB> = Within(64 * MIB),
         gateway: Gateway,
         [as "security.password"] password: Password,
         [as "security.blocklist.ip"] address_blocklist: Blocklist,

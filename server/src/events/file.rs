@@ -1,8 +1,7 @@
 //! Rotating `.jsonl` files, a folder for each topic. One thread writes whatever is waiting, and syncs once.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
-use std::os::unix::fs::FileExt;
+use std::io::{self, BufRead, BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -68,7 +67,7 @@ impl Files {
         for folder in folders.with_context(|| self.root.display().to_string())? {
             let folder = folder?.path();
             if let Some(last) = folder.is_dir().then(|| numbers(&folder)).transpose()?.and_then(|mut all| all.pop()) {
-                drop_torn_line(&path(&folder, last)).with_context(|| path(&folder, last).display().to_string())?;
+                drop_torn_lines(&path(&folder, last)).with_context(|| path(&folder, last).display().to_string())?;
             }
         }
         Ok(())
@@ -82,24 +81,24 @@ impl Files {
     }
 }
 
-fn drop_torn_line(path: &Path) -> io::Result<()> {
-    let file = File::options().read(true).write(true).open(path)?;
-    let (length, mut piece) = (file.metadata()?.len(), vec![0; 64 << 10]);
-    let mut end = length;
-    while end > 0 {
-        let start = end.saturating_sub(piece.len() as u64);
-        let piece = &mut piece[..(end - start) as usize];
-        file.read_exact_at(piece, start)?;
-        let last = piece.iter().rposition(|byte| *byte == b'\n');
-        end = start + last.map_or(0, |last| last as u64 + 1);
-        if last.is_some() {
-            break;
+/// A crash can cut the last line short, and a loss of power can leave zeros in any that were not synced. No whole
+/// line is ever dropped.
+fn drop_torn_lines(path: &Path) -> io::Result<()> {
+    let whole_lines = |out: &mut dyn Write| {
+        let (mut lines, mut line, mut dropped) = (BufReader::new(File::open(path)?), Vec::new(), 0);
+        while (line.clear(), lines.read_until(b'\n', &mut line)?).1 > 0 {
+            match line.ends_with(b"\n") && !line.contains(&0) {
+                true => out.write_all(&line)?,
+                false => dropped += line.len(),
+            }
         }
-    }
-    if end < length {
-        tracing::warn!("{}: dropping {} bytes of an event that was never answered", path.display(), length - end);
-    }
-    file.set_len(end).and_then(|()| file.sync_data())
+        out.flush().map(|()| dropped)
+    };
+    let dropped @ 1.. = whole_lines(&mut io::sink())? else { return File::open(path)?.sync_data() };
+    tracing::warn!("{}: dropping {dropped} bytes of events that were never answered", path.display());
+    let mended = File::create(path.with_extension("new"))?;
+    whole_lines(&mut BufWriter::new(&mended)).and_then(|_| mended.sync_data())?;
+    fs::rename(path.with_extension("new"), path).and_then(|()| sync_dir(path.parent().unwrap_or(path)))
 }
 
 impl Writer {

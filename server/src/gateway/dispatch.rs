@@ -66,7 +66,10 @@ impl<'a> Worker<'a> {
             return self.on_heartbeat(asker, caller);
         }
         let invalid = |reason: &str| Refusal::new(Code::INVALID_REQUEST, reason.to_owned());
-        let refusal = match (decoded, &request.kind, self.service.health.fault(), caller) {
+        // Whether another request writes is known only at its end.
+        let (health, is_send) = (&self.service.health, matches!(request.kind, Some(RequestKind::CreateMessage(_))));
+        let fault = if is_send { health.fault() } else { health.grave_fault() };
+        let refusal = match (decoded, &request.kind, fault, caller) {
             (Err(_), ..) | (_, None, ..) => {
                 self.refuse(
                     asker,

@@ -129,7 +129,7 @@ async fn deal(Shared { service, budget, .. }: &Shared, door: (Acceptor, Entrance
     let (mut window_end, mut accepted) = (Instant::now(), 0);
     loop {
         let (stream, peer) = acceptor.next().await;
-        if service.health.fault().is_some() || service.block_of(Client::Address(peer)).is_some() {
+        if service.health.grave_fault().is_some() || service.block_of(Client::Address(peer)).is_some() {
             continue;
         }
         accepted += 1;

@@ -40,7 +40,8 @@ impl Fault {
     }
 }
 
-/// With any fault, new connections are dropped and requests get 1201. Heartbeats, pushes and the admin API go on.
+/// With any fault, writes get 1201. With a grave one all requests do, and new connections are dropped.
+/// Heartbeats, pushes and the admin API go on.
 #[derive(Default)]
 pub struct Health {
     faults: AtomicU8,
@@ -51,7 +52,18 @@ pub struct Health {
 impl Health {
     #[inline]
     pub fn fault(&self) -> Option<Fault> {
-        let fault = Fault::ALL.get(self.faults.load(Relaxed).trailing_zeros() as usize).copied();
+        self.first_of(self.faults.load(Relaxed))
+    }
+
+    /// What stops connections, logins and reads too.
+    #[inline]
+    pub fn grave_fault(&self) -> Option<Fault> {
+        self.first_of(self.faults.load(Relaxed) & !(1 << Fault::Disk as u8))
+    }
+
+    #[inline]
+    fn first_of(&self, faults: u8) -> Option<Fault> {
+        let fault = Fault::ALL.get(faults.trailing_zeros() as usize).copied();
         fault.or_else(|| self.is_overdue().then_some(Fault::Cluster))
     }
 

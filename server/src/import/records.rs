@@ -52,7 +52,10 @@ pub(super) fn user_role(row: &Row) -> Result<UserRole> {
     })
 }
 
-pub(super) fn petition<const KIND: usize>(row: &Row, [sender, receiver, response_date]: [&str; 3]) -> Result<Petition<KIND>> {
+pub(super) fn petition<const KIND: usize>(
+    row: &Row,
+    [sender, receiver, response_date]: [&str; 3],
+) -> Result<Petition<KIND>> {
     Ok(Petition {
         id: row.get("_id")?,
         sender_id: row.get(sender)?,

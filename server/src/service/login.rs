@@ -175,7 +175,6 @@ impl Service {
         };
         ensure(is_right, Code::LOGIN_AUTHENTICATION_FAILED).map(|()| user.password)
     }
-
 }
 
 async fn ask(provider: &Provider, login: &CreateSessionRequest, address: IpAddr) -> Result<Policy> {

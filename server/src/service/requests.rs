@@ -5,11 +5,12 @@ use std::pin::Pin;
 use std::sync::Arc;
 
 use bytes::Bytes;
-use turms_proto::{RequestKind as Kind, TurmsRequest};
+use turms_proto::{Code, RequestKind as Kind, TurmsRequest};
 
 use super::{Caller, Handled, Outcome, Refusal, Result, Service, Tx};
 use crate::cluster::Seat;
 use crate::config::{Settings, Shape};
+use crate::health::Fault;
 
 pub type Handler<'a> = Pin<Box<dyn Future<Output = Result<Handled>> + Send + 'a>>;
 
@@ -67,6 +68,14 @@ impl Service {
         let mut tx = Tx::new(self, Some((caller, &request)));
         loop {
             match route(&mut tx, caller, here, &request).await {
+                // A logout must go through, or its resume token would live on.
+                Ok(_)
+                    if self.health.has(Fault::Disk)
+                        && tx.records.has_writes()
+                        && !matches!(request.kind, Some(Kind::DeleteSession(_))) =>
+                {
+                    return Err(Refusal::new(Code::SERVER_UNAVAILABLE, Fault::Disk.reason()));
+                }
                 Ok(outcome) if tx.commit().await? => return Ok(Handled::Done(outcome)),
                 Ok(_) => {}
                 Err(early) if early.code.is_success() => {

@@ -114,7 +114,6 @@ impl Service {
     }
 }
 
-
 /// At most one device of each set is online.
 fn exclusive_sets(strategy: LoginStrategy) -> &'static [&'static [DeviceType]] {
     use DeviceType as D;

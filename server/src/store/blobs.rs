@@ -18,6 +18,7 @@ use crate::model::Blob;
 use crate::runtime::{Compute, create_dir_durably, sync_dir};
 use crate::store::Result;
 
+const FOLDER: &str = "files";
 const PIECE_BYTES: usize = 64 << 10;
 const CHECKSUM_BYTES: usize = 8;
 /// So that no one sync takes long.
@@ -32,6 +33,43 @@ pub struct Blobs {
     mongo: Option<Arc<Mongo>>,
 }
 
+fn path_in(root: &Path, id: i64) -> PathBuf {
+    root.join(format!("{:02x}/{id:016x}", id as u8))
+}
+
+fn ids_in(root: &Path) -> io::Result<Vec<i64>> {
+    let mut ids = Vec::new();
+    for folder in (0..=u8::MAX).map(|it| root.join(format!("{it:02x}"))).filter(|it| it.exists()) {
+        for file in fs::read_dir(folder)? {
+            ids.extend(
+                file?.file_name().to_str().and_then(|name| u64::from_str_radix(name, 16).ok()).map(|id| id as i64),
+            );
+        }
+    }
+    Ok(ids)
+}
+
+/// Those of one data folder that another lacks. `on_progress` gets their count so far, and the total.
+pub(super) fn copy_new(data_dir: &Path, target: &Path, mut on_progress: impl FnMut(u64, u64)) -> Result {
+    let [old, new] = [data_dir, target].map(|it| it.join(FOLDER));
+    let mut ids = ids_in(&old).at(&old)?;
+    ids.retain(|id| !path_in(&new, *id).exists());
+    for (count, &id) in (1..).zip(&ids) {
+        let (from, to) = (path_in(&old, id), path_in(&new, id));
+        let mut source = match File::open(&from) {
+            Err(error) if error.kind() == ErrorKind::NotFound => continue,
+            opened => opened.at(&from)?,
+        };
+        let mut copy = create_dir_durably(folder_of(&to)).and_then(|()| File::create(&to)).at(&to)?;
+        io::copy(&mut source, &mut copy)
+            .and_then(|_| copy.sync_data())
+            .and_then(|()| sync_dir(folder_of(&to)))
+            .at(&to)?;
+        on_progress(count, ids.len() as u64);
+    }
+    Ok(())
+}
+
 fn checksum(piece: &[u8], blob: i64, number: u64) -> [u8; CHECKSUM_BYTES] {
     xxh3_64_with_seed(piece, blob as u64 ^ number).to_le_bytes()
 }
@@ -39,7 +77,7 @@ fn checksum(piece: &[u8], blob: i64, number: u64) -> [u8; CHECKSUM_BYTES] {
 impl Blobs {
     /// The store must be locked.
     pub(super) fn open(data_dir: &Path, compute: Compute, mongo: Option<Arc<Mongo>>) -> Result<Self> {
-        let blobs = Self { root: data_dir.join("files"), compute, mongo };
+        let blobs = Self { root: data_dir.join(FOLDER), compute, mongo };
         ignore_absence(fs::remove_dir_all(blobs.incoming())).at(&blobs.incoming()).map(|()| blobs)
     }
 
@@ -48,7 +86,7 @@ impl Blobs {
     }
 
     fn path(&self, id: i64) -> PathBuf {
-        self.root.join(format!("{:02x}/{id:016x}", id as u8))
+        path_in(&self.root, id)
     }
 
     pub async fn create(&self, id: i64) -> Result<BlobWriter<'_>> {
@@ -72,6 +110,11 @@ impl Blobs {
             opened => opened.at(&path).map(|file| Some(BlobReader { blob, place: Place::Disk(file, path) })),
         };
         self.compute.run(open).await?
+    }
+
+    /// Of those on disk.
+    pub fn ids(&self) -> Result<Vec<i64>> {
+        ids_in(&self.root).at(&self.root)
     }
 
     pub fn missing(&self, blob: Blob) -> Error {

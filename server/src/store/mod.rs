@@ -5,6 +5,7 @@
 mod batch;
 mod blobs;
 mod cache;
+mod check;
 mod copy;
 mod disk;
 #[macro_use]
@@ -31,6 +32,7 @@ pub use self::batch::{Batch, Committed, Receipt};
 pub use self::blobs::{BlobReader, BlobWriter, Blobs};
 use self::cache::Cache;
 pub use self::cache::{Family, Reach, StaleKeys};
+pub use self::check::Census;
 pub use self::driver::Audit;
 use self::driver::{Driver, Walk};
 use self::embedded::Embedded;
@@ -42,6 +44,7 @@ pub use self::roster::Roster;
 pub use self::rules::KEY_LIFETIME;
 pub use self::scan::{Scan, Source};
 pub use self::transaction::Transaction;
+use crate::config::Settings;
 use crate::model::{Membership, MessageId, Millis, Party, Position, UserId, id, now};
 use crate::runtime::{Backend, Budget, Busy, Compute, Histogram, Meter};
 
@@ -103,11 +106,21 @@ pub struct Store {
 }
 
 impl Store {
-    /// Opens the store in `data_dir`, or makes one there.
-    pub fn open(data_dir: &Path, cache_bytes: usize, budget: Budget, compute: Compute) -> Result<Self> {
-        let mut limits = embedded::Limits::default();
+    /// Opens the store in the data folder, or makes one there.
+    pub fn open(settings: &Settings, budget: Budget, compute: Compute) -> Result<Self> {
+        let mut limits = embedded::Limits { segment_bytes: settings.log_file_bytes.0 as u64, ..Default::default() };
         (limits.feed_bytes, limits.record_bytes) = (budget.scale(limits.feed_bytes), budget.scale(limits.record_bytes));
-        Self::open_with(data_dir, cache_bytes, compute, limits)
+        Self::open_with(&settings.data_dir, Self::cache_bytes(settings, budget), compute, limits)
+    }
+
+    pub fn cache_bytes(settings: &Settings, budget: Budget) -> usize {
+        settings.store_cache_bytes.0.min(budget.part(16))
+    }
+
+    /// Copies it, even while a server uses it. The copy may have blobs too many, and rarely one too few.
+    /// `on_progress` gets a count, its total, and what is counted.
+    pub fn snapshot(data_dir: &Path, target: &Path, on_progress: impl FnMut(u64, u64, &str)) -> Result {
+        embedded::snapshot::copy(data_dir, target, on_progress)
     }
 
     pub fn exists(data_dir: &Path) -> bool {

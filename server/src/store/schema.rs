@@ -1,8 +1,9 @@
 //! Every kind of record, with its table, id and indexes. The numbers are part of the stored format.
 
+use super::check::Digest;
 use super::names::terms;
 use super::record::{FIRST_INDEX_TABLE, Key};
-use super::{Index, Record};
+use super::{Index, Record, Result, Store};
 use crate::model::*;
 
 /// Tables that a driver may use for its own records.
@@ -11,10 +12,16 @@ pub(super) const DRIVER_TABLES: std::ops::Range<u8> = 120..FIRST_INDEX_TABLE - 1
 /// An index takes any number of terms: an array, an option or a list.
 macro_rules! records {
     ($(
-        $table:literal => $type:ident $(<$kind:ident in $count:literal>)? |$it:ident| -> $id_type:ty { $id:expr }
+        $table:literal => $type:ident $(<$kind:ident in $count:tt>)? |$it:ident| -> $id_type:ty { $id:expr }
         $indexes:tt;
     )*) => {
         $(records! { @one $table, [$(const $kind: usize)?] $type $(<$kind>)?, [$($kind)?] $it, $id_type, $id, $indexes })*
+
+        pub(super) async fn digest_every_kind(store: &Store) -> Result<(u64, Digest)> {
+            let mut digest = Default::default();
+            $(records! { @digest store, digest, $type $($count)? })*
+            Ok(digest)
+        }
 
         #[test]
         fn no_table_number_is_used_twice() {
@@ -27,6 +34,12 @@ macro_rules! records {
             })*
             assert_eq!(std::collections::BTreeSet::from_iter(&tables).len(), tables.len());
         }
+    };
+    (@digest $store:ident, $digest:ident, $type:ident) => { $store.digest::<$type>(&mut $digest).await?; };
+    (@digest $store:ident, $digest:ident, $type:ident 3) => {
+        $store.digest::<$type<0>>(&mut $digest).await?;
+        $store.digest::<$type<1>>(&mut $digest).await?;
+        $store.digest::<$type<2>>(&mut $digest).await?;
     };
     (@tables [$($table:literal => $index:ident: $terms:expr),*]) => { [$($table),*] };
     (

@@ -103,6 +103,11 @@ impl<'a> Transaction<'a> {
         self.touches_caches
     }
 
+    pub fn has_writes(&self) -> bool {
+        let Writes { revisions, drafts, notes, restored, .. } = &self.writes;
+        revisions.len() + drafts.len() + notes.len() + restored.len() > 0 || self.seen.values().any(|it| it.is_written)
+    }
+
     /// About how many keys it has touched.
     pub fn size(&self) -> usize {
         self.seen.len() + self.writes.entries.len() + 4 * self.writes.revisions.len()
@@ -110,17 +115,12 @@ impl<'a> Transaction<'a> {
 
     /// Returns the heads of the drafts. Success means that all is on disk, and that every later read sees it.
     pub async fn commit(self) -> Result<Vec<MessageHead>> {
-        let Self { store, seen, mut writes, .. } = self;
+        let (has_writes, Self { store, seen, mut writes, .. }) = (self.has_writes(), self);
         for (key, Seen { version, bytes, is_written }) in seen {
             writes.records.extend(is_written.then(|| (key.clone(), bytes)));
             writes.preconditions.push((key, version));
         }
-        if writes.records.is_empty()
-            && writes.revisions.is_empty()
-            && writes.drafts.is_empty()
-            && writes.notes.is_empty()
-            && writes.restored.is_empty()
-        {
+        if !has_writes {
             return Ok(Vec::new());
         }
         match store.commit_all(vec![Batch::Writes(writes.into())]).await.remove(0)? {

@@ -71,6 +71,7 @@ pub fn login(user_id: i64, device_type: DeviceType) -> RequestKind {
     })
 }
 
+#[track_caller]
 pub fn eventually(mut holds: impl FnMut() -> bool) {
     let deadline = std::time::Instant::now() + PATIENCE;
     while !holds() {

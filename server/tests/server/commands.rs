@@ -62,7 +62,7 @@ fn the_demo_chats_on_loopback_and_leaves_nothing() {
     let after = |start| greeting.split(start).nth(1).unwrap().split(['\n', '/']).next().unwrap().to_owned();
     let (tcp, admin) = (after("tcp://").parse().unwrap(), AdminClient(after("Open http://").parse().unwrap()));
     let users = admin.call_as(&format!("turms:{}", after("#password=")), "GET /users", "").1;
-    let mut demo = Process { child, tcp, admin, greeting: String::new() };
+    let mut demo = Process { child, tcp, admin, greeting: String::new(), log: Default::default() };
     assert_eq!(users["data"].as_array().unwrap().len(), 8);
 
     let mut me = Client::tcp(tcp);

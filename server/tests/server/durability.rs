@@ -102,7 +102,7 @@ fn a_write_that_does_not_fit_is_refused_and_harms_nothing() {
     ids.push(alice.send(to_user(2, "this one fits")));
     assert!(ids.iter().all(|id| bob.pushed().message_id == Some(*id)));
     assert!(bob.query(private()).iter().map(|it| it.id.unwrap()).eq(ids.iter().copied()));
-    eventually(|| fs::read_to_string(folder.path().join("log.txt")).unwrap().contains("writes are refused"));
+    eventually(|| server.log().contains("writes are refused"));
     drop(server);
 
     let server = Process::start(folder.path(), &[]);

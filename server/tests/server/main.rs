@@ -6,11 +6,13 @@
 mod client;
 
 mod admin;
+mod backups;
 mod collector;
 mod commands;
 mod contention;
 mod durability;
 mod events;
+mod facts;
 mod files;
 mod flow;
 mod health;

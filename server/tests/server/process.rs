@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::net::SocketAddr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use turms_server::testing::{AdminClient, SETTINGS};
@@ -16,6 +16,7 @@ pub struct Process {
     pub admin: AdminClient,
     /// What it printed while starting.
     pub greeting: String,
+    pub log: PathBuf,
 }
 
 /// Runs in `folder`, and so keeps its data in `folder/data`.
@@ -57,7 +58,11 @@ impl Process {
         }
         // The collector may run alone.
         let tcp = address(&greeting, "TCP").unwrap_or(([127, 0, 0, 1], 0).into());
-        Self { tcp, admin: AdminClient(address(&greeting, "Admin API").unwrap()), child, greeting }
+        Self { tcp, admin: AdminClient(address(&greeting, "Admin API").unwrap()), child, greeting, log }
+    }
+
+    pub fn log(&self) -> String {
+        fs::read_to_string(&self.log).unwrap()
     }
 
     pub fn address(&self, name: &str) -> SocketAddr {

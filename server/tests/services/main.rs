@@ -6,6 +6,8 @@
 #[allow(dead_code)]
 #[path = "../server/client.rs"]
 mod client;
+#[path = "../server/facts.rs"]
+mod facts;
 #[allow(dead_code)]
 #[path = "../server/http.rs"]
 mod http;
@@ -18,10 +20,13 @@ mod world;
 mod back_ends;
 mod broker;
 mod cluster;
+mod disk;
 mod import;
 mod jwt;
 mod kafka;
 mod ldap;
 mod libraries;
 mod outages;
+mod power;
 mod programs;
+mod soak;

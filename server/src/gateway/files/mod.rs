@@ -85,7 +85,10 @@ async fn respond(service: &Service, request: Request<Incoming>) -> io::Result<Re
     let (bucket, rest) = Bucket::in_path(&path).ok_or(io::ErrorKind::Unsupported)?;
     let query = form_urlencoded::parse(request.uri().query().unwrap_or_default().as_bytes());
     let token = query.into_owned().find(|(name, _)| name == "token").unwrap_or_default().1;
-    let answer = match (request.method(), service.health.fault()) {
+    let answer = match (
+        request.method(),
+        if request.method() == Method::POST { service.health.fault() } else { service.health.grave_fault() },
+    ) {
         (_, Some(fault)) => Err(Refusal::new(Code::SERVER_UNAVAILABLE, fault.reason()).into()),
         (&Method::GET | &Method::HEAD, _) => download::serve(service, (bucket, rest), &token, request.headers()).await,
         (&Method::POST, _) if rest.is_empty() => upload::serve(service, bucket, &token, request).await,

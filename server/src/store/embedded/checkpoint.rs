@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::Limits;
 use super::overview::Summary;
 use super::postings::{Run, RunSeries, decode_run, encode_run};
-use super::tables::{Series, Tables, key, to_slice};
+use super::tables::{Series, Space, Tables, key, to_slice};
 use super::tail::Tail;
 use crate::model::{Map, Millis, Party, UserId};
 use crate::store::Result;
@@ -19,15 +19,15 @@ const RUN_WEIGHT: u64 = 64;
 pub(super) fn write(tables: &Tables, tail: &Tail, limits: &Limits) -> Result {
     let border = Key::new(FIRST_INDEX_TABLE, ());
     for mut part in [tail.records.range(..&border), tail.records.range(&border..)].map(Iterator::peekable) {
-        let Some(keyspace) = part.peek().map(|(key, _)| tables.keyspace_of(key)) else { continue };
-        tables.ingest(keyspace, |put| part.try_for_each(|(key, value)| put(key, value.clone().map(|it| it.0))))?;
+        let Some(space) = part.peek().map(|(key, _)| Space::of(key)) else { continue };
+        tables.ingest(space, |put| part.try_for_each(|(key, value)| put(key, value.clone().map(|it| it.0))))?;
     }
     if !tail.keys.is_empty() {
-        tables.ingest(&tables.keys, |put| tail.keys.write(put))?;
+        tables.ingest(Space::Keys, |put| tail.keys.write(put))?;
     }
     let mut feeds: Vec<_> = tail.feeds.iter().collect();
     feeds.sort_unstable_by_key(|(owner, _)| **owner);
-    tables.ingest(&tables.index, |put| {
+    tables.ingest(Space::Index, |put| {
         for (&owner, feed) in feeds {
             let runs: Vec<_> = feed.runs().collect();
             let summary = match owner {

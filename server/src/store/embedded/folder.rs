@@ -11,6 +11,7 @@ use crate::runtime::{create_dir_durably, sync_dir};
 use crate::store::Result;
 
 const FORMAT_VERSION: u32 = 1;
+const MARKER: &str = "FORMAT";
 
 pub(super) struct Folder {
     root: PathBuf,
@@ -28,10 +29,10 @@ impl Folder {
     pub(super) fn open(data_dir: &Path, prepare: impl FnOnce(&Self) -> Result) -> Result<Self> {
         let root = root(data_dir);
         let lock = crate::store::disk::lock(&root, data_dir)?;
-        let marker = root.join("FORMAT");
+        let marker = root.join(MARKER);
         let mut folder = Self { root, salt: 0, _lock: lock };
         if marker.try_exists().at(&marker)? {
-            folder.salt = read_marker(&marker)?;
+            folder.salt = read_marker(&folder.root)?;
         } else {
             folder.create(&marker, prepare)?;
         }
@@ -73,8 +74,10 @@ fn marker_text(salt: u64) -> String {
     format!("turms-store {FORMAT_VERSION} {salt:016x} {:016x}\n", xxh3_64(&salt.to_be_bytes()))
 }
 
-fn read_marker(path: &Path) -> Result<u64> {
-    let text = fs::read_to_string(path).at(path)?;
+/// Returns the salt.
+pub(super) fn read_marker(root: &Path) -> Result<u64> {
+    let path = &root.join(MARKER);
+    let text = String::from_utf8_lossy(&fs::read(path).at(path)?).into_owned();
     let mut words = text.split(' ').skip(1);
     if let Some(version) = words.next().and_then(|word| word.parse::<u32>().ok()).filter(|it| *it != FORMAT_VERSION) {
         return Err(unavailable(

@@ -9,6 +9,7 @@ use quick_cache::unsync::Cache;
 use serde::{Deserialize, Serialize};
 
 use super::reader::Reader;
+use super::tables::Space;
 use crate::model::{Map, MessageId, Millis, UserId, id};
 use crate::store::record::Key;
 use crate::store::{KEY_LIFETIME, Result};
@@ -167,13 +168,11 @@ impl Reader {
         if recent.is_some() {
             return Ok(recent);
         }
-        let (tables, mut rising) = (&self.tables, None);
-        if is_uuid
-            && let Some(run) = tables.keys.range(&run_key(sender, key)[..]..=&run_key(sender, &[0xFF; 16])[..]).next()
-        {
+        let (tables, keys, mut rising) = (&self.tables, self.tables.space(Space::Keys)?, None);
+        if is_uuid && let Some(run) = keys.range(&run_key(sender, key)[..]..=&run_key(sender, &[0xFF; 16])[..]).next() {
             rising = find_in(tables.check(run.value())?.as_chunks().0, key);
         }
-        Ok(tables.check(tables.keys.get(&loose[..]))?.and_then(|value| last_id(&value)).max(rising))
+        Ok(tables.check(keys.get(&loose[..]))?.and_then(|value| last_id(&value)).max(rising))
     }
 
     /// A loose one counts too, since the rising one above it may expire first.
@@ -184,7 +183,7 @@ impl Reader {
         let mut highest = recent.chain(loose).max().unwrap_or(0);
         drop(tails);
         for table in [1, 2] {
-            if let Some(last) = self.tables.keys.prefix(&Key::new(table, sender)[..]).next_back() {
+            if let Some(last) = self.tables.space(Space::Keys)?.prefix(&Key::new(table, sender)[..]).next_back() {
                 let key = self.tables.check(last.key())?;
                 highest = highest.max(key.last_chunk().map_or(0, |uuid| u128::from_be_bytes(*uuid)));
             }

@@ -23,10 +23,12 @@ mod schedule;
 mod search;
 mod segments;
 mod signposts;
+pub(super) mod snapshot;
 mod stage;
 mod sync;
 mod tables;
 mod tail;
+mod vetting;
 
 use std::collections::BTreeSet;
 use std::ops::{Bound, Range};
@@ -193,6 +195,14 @@ impl Embedded {
 
     pub(super) fn audit(&self, scope: AuditScope, dates: Range<Millis>, newest_first: bool) -> Audit<'_> {
         Audit::new(self, scope, dates, newest_first)
+    }
+
+    pub(super) async fn verify(&self) -> Result {
+        self.read(|reader| {
+            reader.segments.verify(reader.segments.locate(0).0..reader.progress().end)?;
+            reader.tables.verify()
+        })
+        .await
     }
 
     /// A file goes only once its records have reached the tables.

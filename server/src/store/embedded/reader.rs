@@ -6,17 +6,18 @@ use std::sync::Arc;
 
 use parking_lot::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 
+use super::At;
 use super::entry::Checksum;
 use super::folder::Folder;
 use super::marks::Region;
 use super::postings::{Latest, decode_run};
 use super::segments::{self, Segments};
-use super::tables::{Progress, Runs, Series, Tables, Value};
+use super::tables::{Progress, Runs, Series, Space, Tables, Value};
 use super::tail::Tail;
 use crate::model::{Millis, Party};
 use crate::store::cache::{Weighted, weighted};
 use crate::store::record::{Key, decode};
-use crate::store::{Record, Result};
+use crate::store::{Error, Record, Result};
 
 /// What a cached `Latest` takes.
 const LATEST_BYTES: usize = 80;
@@ -57,6 +58,23 @@ impl Tails {
 /// Some records in order and, if there may be more, the key that they reach.
 pub(super) type Chunk = (Vec<(Key, Value)>, Option<Key>);
 
+/// Damaged ones are set aside and rebuilt, if the log is still whole.
+fn open_tables(folder: &Folder, segments: &Segments, cache_bytes: usize) -> Result<Tables> {
+    let path = folder.tables();
+    if !path.exists() {
+        segments.check_start(0)?;
+    }
+    match Tables::open(path.clone(), cache_bytes) {
+        Err(Error::Damaged(how)) if segments.check_start(0).is_ok() => {
+            let aside = path.with_extension(format!("damaged-{}", crate::model::now()));
+            std::fs::rename(&path, &aside).at(&path)?;
+            tracing::warn!("rebuilding the tables from the log, with the old ones in {}: {how}", aside.display());
+            Tables::open(path, cache_bytes)
+        }
+        opened => opened,
+    }
+}
+
 impl Reader {
     /// The tails are empty until the log is replayed.
     pub(super) fn open(data_dir: &Path, cache_bytes: usize) -> Result<Self> {
@@ -66,7 +84,7 @@ impl Reader {
             Tables::open(folder.tables(), block_bytes).map(|tables| created = Some(tables))
         })?;
         let segments = Arc::new(Segments::open(folder.log(), Checksum { salt: folder.salt })?);
-        let tables = created.map_or_else(|| Tables::open(folder.tables(), block_bytes), Ok)?;
+        let tables = created.map_or_else(|| open_tables(&folder, &segments, block_bytes), Ok)?;
         let tails = RwLock::new(Tails { frozen: None, live: Tail::after(tables.progress()?) });
         let (regions, latests) = (weighted(own_bytes, 2), quick_cache::sync::Cache::new(own_bytes / LATEST_BYTES));
         Ok(Self { tails, tables, segments, regions, latests, _folder: folder })
@@ -95,7 +113,7 @@ impl Reader {
         };
         let tails = self.tails.read();
         let bytes = (start.as_ref().map(|key| &key[..]), Bound::Excluded(&end[..]));
-        let stored = self.tables.keyspace_of(&end).range::<&[u8], _>(bytes);
+        let stored = self.tables.space(Space::of(&end))?.range::<&[u8], _>(bytes);
         for tail in tails.oldest_first().rev() {
             let recent = tail.records.range((start.as_ref(), Bound::Excluded(&end))).take(limit);
             add(recent.map(|(key, value)| (key.clone(), value.clone())).collect());

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use smol::Task;
 
 use super::reader::Reader;
+use super::tables::Space;
 use super::tail::Tail;
 use super::{Limits, checkpoint};
 use crate::runtime::Compute;
@@ -36,7 +37,9 @@ impl Checkpoints {
     }
 
     fn size_up(&mut self) {
-        let stored = (self.reader.tables.records.disk_space() + self.reader.tables.entries.disk_space()) as usize;
+        let stored =
+            [Space::Records, Space::Entries].map(|it| self.reader.tables.space(it).map_or(0, |it| it.disk_space()));
+        let stored = stored.iter().sum::<u64>() as usize;
         let fitting = (stored / STORED_PER_RECENT_BYTE).saturating_sub(4 * MIN_RECORD_BYTES).max(MIN_RECORD_BYTES);
         self.limits.record_bytes = fitting.min(self.max_record_bytes);
     }

@@ -45,6 +45,8 @@ impl Segments {
             }
         }
         files.sort_unstable();
+        // After `kill -9` the last file's name may be only in the page cache.
+        sync_dir(&folder).at(&folder)?;
         if files.is_empty() {
             return Err(damaged(&path_in(&folder, 0), "it is missing"));
         }
@@ -54,6 +56,15 @@ impl Segments {
         }
         let starts = RwLock::new(files.into_iter().map(|(start, _)| start).collect());
         Ok(Self { folder, checksum, starts, open_files: Cache::new(MAX_OPEN_FILES) })
+    }
+
+    /// Reads every entry from one offset to another.
+    pub(super) fn verify(&self, span: std::ops::Range<u64>) -> Result {
+        let (mut cursor, mut offset) = (Cursor::new(self, 1 << 20), span.start);
+        while offset < span.end {
+            offset = cursor.read(offset)?.1;
+        }
+        Ok(())
     }
 
     /// Fails if the log starts after the offset.
@@ -103,7 +114,9 @@ impl Segments {
 
     /// Replaces `buffer` by up to `length` bytes from `offset` on.
     fn fill(&self, buffer: &mut Vec<u8>, offset: u64, length: usize) -> Result {
-        let (start, _) = self.locate(offset);
+        let (start, next) = self.locate(offset);
+        // What follows in a full file is evidence that was never synced, and may be torn.
+        let length = next.map_or(length, |next| length.min(next.saturating_sub(offset) as usize));
         if offset < start {
             return Err(unavailable(&self.folder, "the message has just expired"));
         }

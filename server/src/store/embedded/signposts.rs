@@ -7,7 +7,7 @@ use super::entry::Entry;
 use super::marks::Lens;
 use super::reader::Reader;
 use super::segments::Cursor;
-use super::tables::key;
+use super::tables::{Space, key};
 use crate::model::{MessageId, id};
 use crate::store::record::{Key, decode};
 use crate::store::{Located, Result};
@@ -61,8 +61,10 @@ impl Reader {
         drop(tails);
         if !newest_first || found.len() < limit {
             let [start, end] = [ticks.start, ticks.end.max(ticks.start)].map(key::signpost);
-            let mut stored =
-                self.tables.index.range::<&[u8], _>((Bound::Included(&start[..]), Bound::Excluded(&end[..])));
+            let mut stored = self
+                .tables
+                .space(Space::Index)?
+                .range::<&[u8], _>((Bound::Included(&start[..]), Bound::Excluded(&end[..])));
             let enough = found.len() + limit;
             while let Some(signpost) = if newest_first { stored.next_back() } else { stored.next() } {
                 let (key, offset) = self.tables.check(signpost.into_inner())?;

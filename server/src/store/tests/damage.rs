@@ -102,3 +102,52 @@ fn a_store_that_is_in_use_newer_or_wrongly_marked_is_refused() {
     fs::write(fixture.path("FORMAT"), [&marker[..14], other_digit, &marker[15..]].concat()).unwrap();
     assert_damaged(fixture.open(), "FORMAT");
 }
+
+fn files_in(folder: &Path) -> Vec<std::path::PathBuf> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths.flat_map(|path| if path.is_dir() { files_in(&path) } else { vec![path] }).collect()
+}
+
+#[test]
+fn whatever_file_of_the_tables_is_missing_or_flipped_all_is_there_or_an_error_says_so() {
+    let (original, mut random) = (Fixture::new(TINY), fastrand::Rng::with_seed(1));
+    let store = original.open().unwrap();
+    for id in 1..=60 {
+        let mut tx = Transaction::new(&store);
+        block_on(tx.put(&User { id, name: format!("user {id}"), ..User::default() })).unwrap();
+        block_on(tx.commit()).unwrap();
+    }
+    drop(store);
+    fill(&original, 200);
+    let mut outcomes = [0; 2];
+    for file in files_in(&original.path("tables")) {
+        let (inside, bytes) =
+            (file.strip_prefix(original.path("")).unwrap().to_str().unwrap(), fs::read(&file).unwrap());
+        for harm in 0..if bytes.is_empty() || inside.ends_with("jnl") { 1 } else { 6 } {
+            let copy = Fixture::new(TINY);
+            Store::snapshot(original.data_dir.path(), copy.data_dir.path(), |_, _, _| ()).unwrap();
+            let mut flipped = bytes.clone();
+            match harm {
+                0 => fs::remove_file(copy.path(inside)).unwrap(),
+                _ => {
+                    flipped[random.usize(..bytes.len())] ^= 1 << random.u8(..8);
+                    fs::write(copy.path(inside), flipped).unwrap();
+                }
+            }
+            let census = copy.open().and_then(|store| Ok((block_on(store.check(|_| ()))?, count(&store)?)));
+            let is_set_aside =
+                fs::read_dir(copy.path("")).unwrap().any(|it| it.unwrap().path().to_str().unwrap().contains("damaged"));
+            assert!(is_set_aside || harm > 0 || !(inside.ends_with("jnl") || inside.ends_with("current")), "{inside}");
+            outcomes[usize::from(census.is_ok())] += 1;
+            match census {
+                Ok((census, found)) => {
+                    assert_eq!((census.records, census.messages, found), (60, 200, 200), "{inside} {harm}")
+                }
+                Err(error) => {
+                    assert!(matches!(&error, Error::Damaged(how) if how.contains("tables")), "{inside} {harm}: {error}")
+                }
+            }
+        }
+    }
+    assert!(outcomes.iter().all(|count| *count > 3), "{outcomes:?}");
+}
