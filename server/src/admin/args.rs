@@ -14,6 +14,8 @@ use crate::service::{Refusal, Result, legal, not_future};
 
 /// As a parameter's name, it takes a whole body of any shape, or none.
 pub(super) const WHOLE_BODY: &str = "";
+/// In a body. A small value takes some fifty times its text in memory.
+const MAX_VALUES: usize = 200_000;
 
 #[derive(Clone)]
 pub(super) struct Param {
@@ -49,6 +51,7 @@ impl Args {
     /// Null and an empty list count as absent.
     pub(super) fn from_body(body: &[u8], params: &[Param]) -> Result<Self> {
         let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
+        legal(count_values(body) <= MAX_VALUES, "the body has over 200,000 values")?;
         let bad = |error| Refusal::illegal(format!("the body must be a JSON object: {error}"));
         if params.first().is_some_and(|param| param.name == WHOLE_BODY) {
             return if body.is_empty() {
@@ -110,6 +113,20 @@ impl Args {
     }
 }
 
+/// Without parsing it. An empty list or object counts twice.
+fn count_values(json: &[u8]) -> usize {
+    let (mut bytes, mut is_quoted, mut count) = (json.iter(), false, 1);
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'"' => is_quoted = !is_quoted,
+            b'\\' => _ = bytes.next(),
+            b',' | b'[' | b'{' if !is_quoted => count += 1,
+            _ => {}
+        }
+    }
+    count
+}
+
 /// Each pair has what follows the name in its key: nothing, `[]`, `[0]` or `[0].part`.
 fn read_from_query(kind: Kind, pairs: Vec<(&str, &str)>) -> std::result::Result<Option<Value>, String> {
     let parse = |kind: Kind, text: &str| match kind {
@@ -152,4 +169,9 @@ fn a_query_has_many_spellings() {
     assert_eq!(read("a[1].y=4&a[0].x=1&a[0].y=2&a[1].x=3", keys), Some(json!([[1, 2], [3, 4]])));
     assert_eq!([read("a[0].x=1", keys), read("a[1].x=1&a[1].y=2", keys)], [None, None]);
     assert_eq!(read("a=1970-01-01T08:00:01+08:00", Kind::Date), Some(json!(1000)));
+}
+
+#[test]
+fn what_is_quoted_is_one_value() {
+    assert_eq!(count_values(br#"{"a,": ["[{,\",", "\\", 1]}"#), 5);
 }

@@ -9,7 +9,7 @@ use crate::model::{Millis, now};
 
 /// The most items in a list of a request.
 pub const MAX_LIST: usize = 1000;
-/// Of a group, a member, a contact or a folder.
+/// Of a group, a group type, a member, a user role, a contact or a folder.
 pub(super) const MAX_NAME: i32 = 100;
 
 /// The code's name is reason enough.

@@ -10,6 +10,8 @@ use crate::store::Record;
 
 const MEMBERS: &str = "/cluster/members";
 const SETTINGS: &str = "/cluster/settings";
+/// Of each of a member's texts. Its id is a key in the store, and all of it goes to the other nodes.
+const MAX_TEXT: usize = 255;
 
 pub(super) fn endpoints() -> Vec<Endpoint> {
     let (fields, leader) = (Node::fields(), format!("{MEMBERS}/leader"));
@@ -109,9 +111,15 @@ async fn list(call: Call) -> Result<Reply> {
     Ok(Reply::list(call.service.nodes().await?.iter().map(|node| show(&call, node)).collect()))
 }
 
+fn write_body(call: &Call, node: &mut Node) -> Result {
+    let fits = call.body.0.values().filter_map(Value::as_str).all(|text| text.encode_utf16().count() <= MAX_TEXT);
+    legal(fits, "a member's texts have at most 255 characters")?;
+    field::write_all(&Node::fields(), node, &call.body)
+}
+
 async fn add(call: Call) -> Result<Reply> {
     let mut node = Node::default();
-    field::write_all(&Node::fields(), &mut node, &call.body)?;
+    write_body(&call, &mut node)?;
     legal(version(&node.version).is_some(), "version must be like 1.2.3 or 1.2.3-SNAPSHOT")?;
     legal(node.kind == NodeKind::Service || !node.is_leader_eligible, "only a SERVICE can be the leader")?;
     let add = async |tx: &mut Tx<'_>| {
@@ -124,8 +132,7 @@ async fn add(call: Call) -> Result<Reply> {
 }
 
 async fn update(call: Call) -> Result<Reply> {
-    let (id, change) =
-        (call.query.take::<String>("id"), |node: &mut Node| field::write_all(&Node::fields(), node, &call.body));
+    let (id, change) = (call.query.take::<String>("id"), |node: &mut Node| write_body(&call, node));
     if call.service.update_running_node(&id, change).await?.is_some() {
         return Ok(Reply::OK);
     }

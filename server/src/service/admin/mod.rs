@@ -111,7 +111,9 @@ impl Service {
     }
 
     pub async fn authenticate_admin(&self, login_name: &str, password: &str) -> Result<Operator> {
-        if let Some(name) = self.store.get::<AdminName>((0, login_name.into())).await?
+        // A longer name is nobody's, and may be more than a key can hold.
+        if login_name.chars().count() <= MAX_WORD
+            && let Some(name) = self.store.get::<AdminName>((0, login_name.into())).await?
             && let Some(admin) = self.store.get::<Admin>(name.admin_id).await?
             && let Some(stored) = &admin.password
             && (self.was_verified(admin.id, stored, password).await? || self.verify(&admin, stored, password).await?)

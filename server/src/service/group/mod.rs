@@ -58,6 +58,7 @@ impl Entity for Group {
 
 impl Entity for GroupType {
     fn check(&self, _: &Settings) -> Result {
+        max_length("name", Some(&self.name), MAX_NAME)?;
         legal(!self.name.contains(char::is_whitespace), "the name holds whitespace")?;
         legal(self.size_limit >= 1, "the size limit is below 1")
     }

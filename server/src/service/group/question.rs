@@ -65,6 +65,11 @@ impl Tx<'_> {
             self.save(&question).await?;
             longs.push(id);
         }
+        if !longs.is_empty() {
+            // Anyone can ask for the whole list. Saving has read the ledger, so a racing write conflicts.
+            let stored = self.store.list(Source::index(Question::BY_GROUP, [group_id])).await?.len();
+            legal(stored + longs.len() <= MAX_LIST, "a group has at most 1,000 questions")?;
+        }
         Ok(DataKind::LongsWithVersion(LongsWithVersion { longs, last_updated_date: None }))
     }
 

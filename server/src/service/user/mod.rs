@@ -8,7 +8,7 @@ mod status;
 use turms_proto::*;
 
 pub(super) use self::search::Search;
-use super::check::{assign, ensure, known, legal, max_length, set_of};
+use super::check::{MAX_NAME, assign, ensure, known, legal, max_length, set_of};
 use super::contact::Regard;
 use super::tx::Effect;
 use super::{DEFAULT_ID, Entity, Result, Service, Tx, custom, password};
@@ -42,6 +42,10 @@ impl Entity for User {
 }
 
 impl Entity for UserRole {
+    fn check(&self, _: &Settings) -> Result {
+        max_length("name", self.name.as_deref(), MAX_NAME)
+    }
+
     async fn follow(_: &mut Tx<'_>, old: Option<&Self>, new: Option<&Self>) -> Result {
         legal(new.is_some() || old.is_none_or(|old| old.id != DEFAULT_ID), "the default role cannot be deleted")
     }
