@@ -1,10 +1,15 @@
-//! Rate limits, strikes and blocklists.
+//! Rate limits, strikes and blocklists; and, in the modules, each limit that docs/limits.md lists.
+
+mod requests;
+mod rig;
+mod transports;
 
 use serde_json::json;
 use tempfile::TempDir;
 use turms_proto::*;
 use turms_server::testing::TestServer;
 
+pub use self::rig::upload;
 use crate::client::*;
 use crate::process::Process;
 
