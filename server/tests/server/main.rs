@@ -5,6 +5,7 @@
 #[macro_use]
 mod client;
 
+mod access;
 mod admin;
 mod collector;
 mod commands;
