@@ -7,6 +7,10 @@ use jiff::Timestamp;
 use crate::config::Antispam;
 use crate::model::Millis;
 
+/// The time to find a line's quoted cells grows with the square of its length.
+const MAX_LINE_BYTES: usize = 4 << 10;
+/// Building the automaton can take 160 times as much.
+const MAX_WORD_BYTES: usize = 4 << 20;
 const COLUMNS: [&str; 10] = [
     "word",
     "id",
@@ -50,8 +54,12 @@ pub(super) fn read(
     // As spreadsheets save it where the comma is the decimal mark.
     let has_semicolons = lines().all(|(line, _)| line.matches([',', '\t', ';']).next() == Some(";"));
     let separators: &[char] = if has_semicolons { &[';'] } else { &[',', '\t'] };
+    let mut word_bytes = 0;
     for (line, number) in lines() {
+        ensure!(line.len() <= MAX_LINE_BYTES, "line {number} is over 4 KiB");
         let cells = cells(line, separators);
+        word_bytes += cells[0].len();
+        ensure!(word_bytes <= MAX_WORD_BYTES, "line {number}: the words are over 4 MiB in all");
         let period = if settings.has_columns { period(&cells) } else { Ok(Period::default()) };
         period.and_then(|period| take(cells[0], period)).map_err(|problem| anyhow!("line {number}: {problem}"))?;
     }

@@ -96,3 +96,13 @@ fn a_word_counts_only_between_its_dates() {
         dictionary(periods.map(|(word, disabled, enabled)| format!("{word},,,,,,{disabled},{enabled}\n")).concat());
     assert_eq!(masked(&words, "off soon until again over"), "off soon ***** ***** over");
 }
+
+#[test]
+fn a_list_is_refused_past_its_bounds() {
+    let parse = |lines, length| {
+        Dictionary::parse(format!("{}\n", "a".repeat(length)).repeat(lines).as_bytes(), &Antispam::default())
+    };
+    assert!(parse(1024, 4096).is_ok());
+    assert!(parse(1, 4097).is_err_and(|it| it.to_string().contains("line 1 is over 4 KiB")));
+    assert!(parse(1025, 4096).is_err_and(|it| it.to_string().contains("line 1025: the words are over 4 MiB")));
+}

@@ -6,9 +6,6 @@ use super::prelude::*;
 use crate::config::Mask;
 use crate::words::{Dictionary, mask};
 
-/// The time to find a line's quoted cells grows with the square of its length.
-const MAX_LINE_BYTES: usize = 4 << 10;
-
 pub(super) fn endpoints() -> Vec<Endpoint> {
     let query = [required("text", Text), param("maxUnwantedWordCount", Int), param("mask", Text)];
     vec![
@@ -44,8 +41,6 @@ async fn replace(Call { service, settings, mut files, .. }: Call) -> Result<Repl
     legal(settings.antispam.enabled, "turms.plugin.antispam.enabled is off")?;
     legal(files.len() <= 1, "give one file")?;
     let Some(file) = files.pop() else { return Ok(Reply::updated(0, 0)) };
-    let fits = file.split(|byte| matches!(byte, b'\r' | b'\n')).all(|line| line.len() <= MAX_LINE_BYTES);
-    legal(fits, "a line of the dictionary is over 4 KiB")?;
     let parsed = service.compute.run_slow(move || Dictionary::parse(&file, &settings.antispam)).await?;
     let words = parsed.map_err(|error| Refusal::illegal(format!("the dictionary is unusable: {error:#}")))?;
     tracing::info!("a new dictionary of {} words is in use", words.word_count());
