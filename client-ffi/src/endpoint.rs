@@ -14,7 +14,7 @@ use smol::io::{AsyncRead, AsyncWrite};
 use crate::error::breach;
 use crate::{Error, Result};
 
-pub(crate) trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
+pub trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
 
 impl<T: AsyncRead + AsyncWrite + Send + Unpin> Stream for T {}
 

@@ -25,6 +25,8 @@ mod engine;
 mod error;
 mod event;
 mod ffi;
+#[cfg(feature = "fuzzing")]
+pub mod fuzzing;
 mod link;
 mod target;
 mod threads;

@@ -5,6 +5,7 @@ use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 
 use bytes::{Buf, Bytes, BytesMut};
+use http::Uri;
 use smol::future::poll_fn;
 use tungstenite::protocol::WebSocketConfig;
 use tungstenite::protocol::frame::coding::CloseCode;
@@ -19,7 +20,7 @@ const READ_BYTES: usize = 32 << 10;
 /// With this much that the socket has not taken, requests wait where they can still be cancelled.
 const FULL_OUTPUT_BYTES: usize = 64 << 10;
 
-pub(crate) struct Link {
+pub struct Link {
     stream: Box<dyn Stream>,
     framing: Framing,
     max_frame_bytes: usize,
@@ -79,9 +80,16 @@ impl Buffers {
 }
 
 impl Link {
-    pub async fn open(endpoint: &Endpoint, max_frame_bytes: usize) -> io::Result<Self> {
-        let mut stream = endpoint.open().await?;
-        let Some(url) = &endpoint.websocket else {
+    pub(crate) async fn open(endpoint: &Endpoint, max_frame_bytes: usize) -> io::Result<Self> {
+        Self::over(endpoint.open().await?, endpoint.websocket.as_ref(), max_frame_bytes).await
+    }
+
+    pub async fn over(
+        mut stream: Box<dyn Stream>,
+        websocket: Option<&Uri>,
+        max_frame_bytes: usize,
+    ) -> io::Result<Self> {
+        let Some(url) = websocket else {
             return Ok(Self { stream, framing: Framing::Tcp(Buffers::default()), max_frame_bytes });
         };
         let config = WebSocketConfig::default().read_buffer_size(2048).write_buffer_size(0);

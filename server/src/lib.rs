@@ -4,6 +4,8 @@
 
 pub mod app;
 pub mod cli;
+#[cfg(feature = "fuzzing")]
+pub mod fuzzing;
 mod import;
 mod load;
 #[cfg(feature = "test-support")]

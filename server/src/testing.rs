@@ -40,7 +40,7 @@ pub const SETTINGS: &[&str] = &[
     "turms.security.blocklist.user-id.auto-block.corrupted-frame.enabled=false",
 ];
 
-fn load(data_dir: &Path, settings: &[&str]) -> Settings {
+pub(crate) fn load(data_dir: &Path, settings: &[&str]) -> Settings {
     let assignments = SETTINGS.iter().chain(settings).map(ToString::to_string).collect();
     Settings { data_dir: data_dir.into(), ..Sources { assignments, ..Sources::default() }.load().unwrap().settings }
 }

@@ -38,7 +38,7 @@ const RETRY_DELAY: Duration = Duration::from_secs(1);
 pub(crate) type CallId = i64;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Now {
+pub struct Now {
     pub instant: Instant,
     /// Unix milliseconds, for what must outlast the process or the device's sleep.
     pub date: i64,
@@ -51,7 +51,7 @@ impl Now {
     }
 }
 
-pub(crate) struct Engine {
+pub struct Engine {
     pub config: Config,
     pub output: Output,
     phase: Phase,

@@ -9,7 +9,7 @@ use crate::{Event, Response, Result};
 
 const MAX_STATES: usize = 16;
 
-pub(crate) struct Output {
+pub struct Output {
     pub outcomes: Vec<(CallId, Result<Response>)>,
     pub has_new_event: bool,
     pub(super) capacity: usize,

@@ -3,7 +3,7 @@
 mod disk;
 mod form;
 mod http;
-mod reply;
+pub(crate) mod reply;
 
 use std::io;
 use std::path::{Path, PathBuf};

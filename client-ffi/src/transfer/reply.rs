@@ -21,7 +21,7 @@ const MAX_REASON_BYTES: usize = 512;
 /// A refusal is clear enough without its body.
 const REASON_TIMEOUT: Duration = Duration::from_secs(2);
 
-pub(super) struct Head {
+pub struct Head {
     status: u16,
     phrase: String,
 }
@@ -37,7 +37,7 @@ enum Body {
     UntilClosed,
 }
 
-pub(super) struct Reply {
+pub struct Reply {
     stream: ReadHalf<Box<dyn Stream>>,
     /// For each read of the body.
     patience: Duration,

@@ -80,7 +80,7 @@ impl Batch {
         self.topics.iter().filter(|lines| !lines.ends.is_empty())
     }
 
-    #[cfg(test)]
+    #[cfg(any(test, feature = "fuzzing"))]
     pub fn describe(&self) -> Vec<String> {
         let describe =
             |topic, (key, json)| format!("{topic} {} {}", String::from_utf8_lossy(key), String::from_utf8_lossy(json));

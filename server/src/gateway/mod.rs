@@ -8,7 +8,7 @@ mod collect;
 mod connection;
 mod defence;
 mod dispatch;
-mod files;
+pub mod files;
 mod intake;
 mod origin;
 mod pace;

@@ -1,6 +1,8 @@
 //! Finding listed words in a text, however they are spelled or spaced.
 
 mod fold;
+#[cfg(feature = "fuzzing")]
+pub mod fuzzing;
 mod list;
 mod sieve;
 #[cfg(test)]

@@ -20,6 +20,7 @@ use hyper::{Method, Request, StatusCode};
 use parking_lot::Mutex;
 use smol::Task;
 use smol::future::FutureExt;
+use smol::io::{AsyncRead, AsyncWrite};
 use smol_hyper::rt::{FuturesIo, SmolTimer};
 use turms_proto::Code;
 
@@ -73,7 +74,7 @@ impl Worker<'_> {
 }
 
 /// A failure is the client's: it has gone, stalled, or does not speak HTTP.
-async fn serve(service: Arc<Service>, stream: Handover) {
+pub async fn serve(service: Arc<Service>, stream: impl AsyncRead + AsyncWrite + Unpin) {
     let mut http = http1::Builder::new();
     http.timer(SmolTimer::new()).header_read_timeout(IDLE_LIMIT).max_buf_size(MAX_BUFFER_BYTES).half_close(true);
     let _ = http.serve_connection(FuturesIo::new(stream), service_fn(|request| respond(&service, request))).await;

@@ -1,0 +1,33 @@
+//! The protobuf codec: what it decodes comes through encoding and decoding unchanged.
+
+#![no_main]
+
+use std::fmt::Debug;
+
+use bytes::Bytes;
+use turms_fuzz::seed;
+use turms_proto::{DataKind, Proto, RequestKind, TurmsNotification, TurmsRequest};
+
+/// Each kind of request, and of answer.
+fn seeds() -> impl Iterator<Item = Vec<u8>> {
+    let field = |number: u32, body: &[u8]| postcard::to_stdvec(&(number << 3 | 2, body)).unwrap();
+    let requests = RequestKind::NAMES.iter().map(move |(number, _)| field(*number, b"\x0a\0\x10\x01"));
+    requests.chain(DataKind::NAMES.iter().map(move |(number, _)| field(7, &field(*number, b"\x0a\0\x10\x01"))))
+}
+
+fn round_trip<M: Proto + PartialEq + Debug>(frame: &Bytes) {
+    let Ok(message) = M::decode(frame) else { return };
+    let encoded = message.to_bytes();
+    let again = M::decode(&encoded).unwrap();
+    assert_eq!(again.to_bytes(), encoded);
+    // NaN is not equal to itself.
+    assert!(again == message || format!("{message:?}").contains("NaN"), "{message:?} became {again:?}");
+}
+
+fn check(frame: &[u8]) {
+    let frame = Bytes::copy_from_slice(frame);
+    round_trip::<TurmsRequest>(&frame);
+    round_trip::<TurmsNotification>(&frame);
+}
+
+libfuzzer_sys::fuzz_target!(init: seed("protobuf", seeds()), |frame: &[u8]| check(frame));
