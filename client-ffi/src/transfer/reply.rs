@@ -52,7 +52,7 @@ impl Reply {
     }
 
     async fn read(&mut self) -> Result {
-        if self.input.len() > MAX_HEAD_BYTES {
+        if self.input.len() >= MAX_HEAD_BYTES {
             return Err(breach("an HTTP head is too long"));
         }
         future::yield_now().await;
@@ -77,7 +77,7 @@ impl Reply {
     fn take_head(&mut self) -> Result<Option<Head>> {
         let mut headers = [httparse::EMPTY_HEADER; MAX_HEADERS];
         let mut parsed = httparse::Response::new(&mut headers);
-        let Status::Complete(length) = parsed.parse(&self.input).map_err(breach)? else { return Ok(None) };
+        let Status::Complete(length) = parsed.parse(bounded(&self.input)).map_err(breach)? else { return Ok(None) };
         let head = Head { status: parsed.code.unwrap_or(0), phrase: parsed.reason.unwrap_or_default().into() };
         self.body = framing(parsed.headers).ok_or_else(|| breach("an HTTP body's length is unclear"))?;
         self.input.advance(length);
@@ -134,7 +134,7 @@ impl Reply {
                 // The parser would take a line without digits for the last chunk.
                 Body::ChunkSize if !self.input[0].is_ascii_hexdigit() => return Err(malformed()),
                 Body::ChunkSize => {
-                    let parsed = httparse::parse_chunk_size(&self.input).map_err(|_| malformed())?;
+                    let parsed = httparse::parse_chunk_size(bounded(&self.input)).map_err(|_| malformed())?;
                     let Status::Complete((length, size)) = parsed else { break };
                     self.input.advance(length);
                     self.body = if size == 0 { Body::Rest(0) } else { Body::Chunk(size) };
@@ -149,6 +149,11 @@ impl Reply {
         }
         Ok(None)
     }
+}
+
+/// A parser sees no more than this, so that the limit does not depend on where a read ends.
+fn bounded(input: &[u8]) -> &[u8] {
+    &input[..input.len().min(MAX_HEAD_BYTES)]
 }
 
 /// `None` if the headers disagree, or name a coding that was not asked for.
@@ -167,4 +172,21 @@ fn framing(headers: &[httparse::Header<'_>]) -> Option<Body> {
         }
     }
     Some(body.unwrap_or(Body::UntilClosed))
+}
+
+#[test]
+fn a_head_or_a_chunk_line_over_the_limit_is_refused() {
+    let read = |wire: String| {
+        future::block_on(async {
+            let stream = smol::io::split(Box::new(smol::io::Cursor::new(wire.into_bytes())) as _).0;
+            let mut reply = Reply::new(stream, Duration::from_secs(60));
+            reply.read_head().await?;
+            reply.next_piece().await
+        })
+    };
+    for (length, is_taken) in [(MAX_HEAD_BYTES - 100, true), (MAX_HEAD_BYTES, false)] {
+        let (chunked, long) = ("HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n", "x".repeat(length));
+        assert_eq!(read(format!("{chunked}A: {long}\r\n\r\n0\r\n")).is_ok(), is_taken);
+        assert_eq!(read(format!("{chunked}\r\n0;{long}\r\n")).is_ok(), is_taken);
+    }
 }

@@ -14,11 +14,16 @@ const MAX_HEADERS: usize = 100;
 
 pub struct Head<'h, 'b>(httparse::Request<'h, 'b>);
 
+/// A parser sees no more than this, so that a limit holds for what comes in one read too.
+fn bounded(input: &[u8]) -> &[u8] {
+    &input[..input.len().min(MAX_HEAD_BYTES)]
+}
+
 /// `None` asks for more bytes. `read` also gets the head's length.
 #[inline]
 pub fn with_head<T>(input: &[u8], read: impl FnOnce(&Head<'_, '_>, usize) -> T) -> Result<Option<T>, StatusCode> {
     let (mut headers, mut request) = ([MaybeUninit::uninit(); MAX_HEADERS], httparse::Request::new(&mut []));
-    match request.parse_with_uninit_headers(&input[..input.len().min(MAX_HEAD_BYTES)], &mut headers) {
+    match request.parse_with_uninit_headers(bounded(input), &mut headers) {
         Ok(Status::Complete(length)) => Ok(Some(read(&Head(request), length))),
         Ok(Status::Partial) if input.len() < MAX_HEAD_BYTES => Ok(None),
         Ok(Status::Partial) | Err(httparse::Error::TooManyHeaders) => Err(StatusCode::REQUEST_HEADER_FIELDS_TOO_LARGE),
@@ -190,7 +195,7 @@ impl Unfinished {
                     *left -= count;
                     count
                 }
-                Rest::ChunkSize => match httparse::parse_chunk_size(input) {
+                Rest::ChunkSize => match httparse::parse_chunk_size(bounded(input)) {
                     Ok(Status::Partial) => return wait(input),
                     Ok(Status::Complete((_, size))) if size > (limit - self.body.len()) as u64 => {
                         return Err(StatusCode::PAYLOAD_TOO_LARGE);
@@ -204,11 +209,13 @@ impl Unfinished {
                     }
                     Ok(_) | Err(InvalidChunkSize) => return Err(malformed),
                 },
-                Rest::Trailers => match httparse::parse_headers(input, &mut [httparse::EMPTY_HEADER; MAX_HEADERS]) {
-                    Ok(Status::Partial) => return wait(input),
-                    Ok(Status::Complete((used, _))) => (self.rest = Rest::Bytes(0), used).1,
-                    Err(_) => return Err(malformed),
-                },
+                Rest::Trailers => {
+                    match httparse::parse_headers(bounded(input), &mut [httparse::EMPTY_HEADER; MAX_HEADERS]) {
+                        Ok(Status::Partial) => return wait(input),
+                        Ok(Status::Complete((used, _))) => (self.rest = Rest::Bytes(0), used).1,
+                        Err(_) => return Err(malformed),
+                    }
+                }
             };
             input.advance(used);
         }
@@ -263,8 +270,10 @@ mod tests {
             (format!("{CHUNKED}1;\nx\r\n"), "400"),
             (format!("{CHUNKED}1\r\nxyz"), "400"),
             (format!("{CHUNKED}1;{}", "x".repeat(MAX_HEAD_BYTES)), "400"),
+            (format!("{CHUNKED}0;{}\r\n\r\n", "x".repeat(MAX_HEAD_BYTES)), "400"),
+            (format!("{CHUNKED}0\r\nA: {}\r\n\r\n", "x".repeat(MAX_HEAD_BYTES)), "400"),
         ] {
-            assert_eq!([read(&wire, 7), read(&wire, 1000)], [[status]; 2], "{wire}");
+            assert_eq!([read(&wire, 7), read(&wire, wire.len())], [[status]; 2], "{wire}");
         }
     }
 }

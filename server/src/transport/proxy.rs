@@ -22,7 +22,7 @@ pub enum Preface {
 pub fn take_preface(input: &mut BytesMut) -> Preface {
     let starts_like = |prefix: &[u8]| input.iter().zip(prefix).all(|(byte, expected)| byte == expected);
     let (length, source) = if starts_like(v2::PROTOCOL_PREFIX) {
-        match v2::Header::try_from(&input[..]) {
+        match v2::Header::try_from(&input[..input.len().min(V2_MAX_BYTES)]) {
             Ok(header) => match header.addresses {
                 _ if header.command == v2::Command::Local => (header.len(), None),
                 v2::Addresses::IPv4(it) => (header.len(), Some(it.source_address.into())),
@@ -67,6 +67,16 @@ mod tests {
         }
         assert_eq!(take_preface(&mut b"\0"[..].into()), Preface::Absent);
         assert_eq!(take_preface(&mut b"PROXY TCP4 nonsense\r\n"[..].into()), Preface::Corrupt);
+    }
+
+    #[test]
+    fn a_header_over_the_limit_is_refused_even_if_it_comes_whole() {
+        for (length, preface) in
+            [(V2_MAX_BYTES, Preface::Header(Some([0; 4].into()))), (V2_MAX_BYTES + 1, Preface::Corrupt)]
+        {
+            let header = [&V2[..14], &(length as u16 - 16).to_be_bytes(), &vec![0; length - 16]].concat();
+            assert_eq!(take_preface(&mut header[..].into()), preface);
+        }
     }
 
     #[test]
