@@ -54,7 +54,9 @@ fn declare_message(code: &mut String, descriptor: &MessageDescriptor) -> Result 
     } else {
         format!("kind: {}Kind {{ {variants} }}", name.trim_start_matches("Turms"))
     };
-    Ok(writeln!(code, "message! {{ #[doc = {doc:?}] {name} {{ {fields} }} {oneof} }}")?)
+    // A request is relayed inside a notification, which its recipients must be able to read.
+    let depth = u32::from(name == "TurmsRequest");
+    Ok(writeln!(code, "message! {{ #[doc = {doc:?}] {name} at {depth} {{ {fields} }} {oneof} }}")?)
 }
 
 /// The module of `src/field.rs` that codes the field, and the type that holds it.

@@ -30,6 +30,10 @@ pub enum DecodeError {
 
 /// A protobuf message. Fields that the schema does not know are skipped.
 pub trait Proto: Default {
+    /// The levels that count against [`MAX_DEPTH`] beforehand, since it may be passed on inside another message.
+    #[doc(hidden)]
+    const OUTER_DEPTH: u32;
+
     #[doc(hidden)]
     fn read_field(&mut self, tag: u32, input: &mut Input<'_>) -> Result;
 
@@ -38,7 +42,7 @@ pub trait Proto: Default {
 
     /// Reads `frame` into `self`. After an error, `self` holds the fields that came before it.
     fn merge(&mut self, frame: &Bytes) -> Result {
-        Input::new(frame, frame, 0).read_fields(|tag, input| self.read_field(tag, input))
+        Input::new(frame, frame, Self::OUTER_DEPTH).read_fields(|tag, input| self.read_field(tag, input))
     }
 
     fn decode(frame: &Bytes) -> Result<Self> {

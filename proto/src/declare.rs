@@ -59,7 +59,7 @@ macro_rules! proto_enum {
 
 macro_rules! message {
     (
-        $(#[$doc:meta])* $name:ident { $($number:literal => $label:ident $field:ident: $holder:ty,)* }
+        $(#[$doc:meta])* $name:ident at $depth:literal { $($number:literal => $label:ident $field:ident: $holder:ty,)* }
         $($oneof:ident: $kind:ident { $($kind_number:literal => $variant:ident($payload:ty),)* })?
     ) => {
         $(#[$doc])*
@@ -90,6 +90,8 @@ macro_rules! message {
         )?
 
         impl crate::Proto for $name {
+            const OUTER_DEPTH: u32 = $depth;
+
             fn read_field(&mut self, tag: u32, input: &mut crate::codec::Input<'_>) -> crate::codec::Result {
                 match tag >> 3 {
                     $($number => crate::field::$label::read(&mut self.$field, tag, input),)*

@@ -127,6 +127,17 @@ fn nesting_is_limited() {
 }
 
 #[test]
+fn a_request_is_taken_only_if_it_can_be_read_when_relayed() {
+    for (depth, error) in [(MAX_DEPTH - 1, None), (MAX_DEPTH, Some(DecodeError::TooDeep))] {
+        let value = (1..depth).fold(Value::default(), |inner, _| Value { list_value: vec![inner], kind: None });
+        let request = TurmsRequest { custom_attributes: vec![value], ..Default::default() };
+        let relay = TurmsNotification::relay(1, 2, request.clone());
+        assert_eq!(TurmsNotification::decode(&relay.to_bytes()).err(), error);
+        assert_eq!(TurmsRequest::decode(&request.to_bytes()).err(), error);
+    }
+}
+
+#[test]
 fn numbers_are_read_packed_unpacked_and_in_pieces() {
     let bytes = Bytes::from_static(b"\x08\x01\x0a\x02\x02\x03\x0a\x01\x04\x08\x05");
     assert_eq!(WatchPresenceRequest::decode(&bytes).unwrap().user_ids, [1, 2, 3, 4, 5]);
