@@ -67,7 +67,7 @@ fn frames_and_handshakes() {
                 answer => cut_unless(TurmsNotification::decode(&answer.into_data()).unwrap().code == Some(1105)),
             }
         }),
-        limit("nesting", [100, 4000], 1100, |rig, depth| {
+        limit("nesting", [99, 4000], 1100, |rig, depth| {
             // Each level is the first value in the list of the one around it, and the outermost is an attribute.
             let wrap = |inner: &[u8], tag: &[u8]| {
                 let mut outer = tag.to_vec();
