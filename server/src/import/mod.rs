@@ -47,10 +47,8 @@ async fn has_any<R: Record>(store: &Store) -> Result<bool> {
 }
 
 async fn count<R: Record>(store: &Store) -> Result<u64> {
-    let (mut scan, mut count) = (store.scan(Source::<R>::all()), 0);
-    while let Some(some) = scan.next().await? {
-        count += some.len() as u64;
-    }
+    let mut count = 0;
+    store.each(|_: &R| count += 1).await?;
     Ok(count)
 }
 

@@ -1,11 +1,9 @@
 //! Verifying a whole store: every checksum, and that the indexes agree with what they index.
 
-use std::collections::BTreeSet;
-
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::driver::Driver;
-use super::record::{FIRST_INDEX_TABLE, Key, to_bytes};
+use super::record::{FIRST_INDEX_TABLE, Key, index_terms, to_bytes};
 use super::schema::digest_every_kind;
 use super::{AuditScope, Error, Record, Result, Source, Store};
 use crate::model::*;
@@ -66,7 +64,7 @@ impl Store {
         self.each(|file: &StoredFile| blobs.extend(file.blob)).await.map(|()| blobs)
     }
 
-    async fn each<R: Record>(&self, mut visit: impl FnMut(&R)) -> Result {
+    pub async fn each<R: Record>(&self, mut visit: impl FnMut(&R)) -> Result {
         let mut scan = self.scan(Source::<R>::all());
         while let Some(chunk) = scan.next().await? {
             chunk.iter().for_each(&mut visit);
@@ -77,8 +75,7 @@ impl Store {
     /// Counts the records, and adds the index entries that they should have.
     pub(super) async fn digest<R: Record>(&self, (count, entries): &mut (u64, Digest)) -> Result {
         self.each(|record: &R| {
-            let terms = BTreeSet::from_iter(R::INDEXES.iter().flat_map(|index| (index.terms)(record, index.table)));
-            terms.iter().for_each(|term| entries.add(&Key::entry(term, &Key::of::<R>(record.id()))));
+            index_terms(record).iter().for_each(|term| entries.add(&Key::entry(term, &Key::of::<R>(record.id()))));
             *count += 1;
         })
         .await
@@ -87,13 +84,11 @@ impl Store {
     async fn check_records(&self) -> Result<u64> {
         let ((count, expected), mut found) = (digest_every_kind(self).await?, Digest::default());
         for table in FIRST_INDEX_TABLE..=u8::MAX {
-            let mut next = Some(None);
-            while let Some(after) = next {
-                let (entries, reach) =
-                    self.driver.scan(Key::new(table, ()), after, CHUNK, |key, _| Ok(Key::from(key))).await?;
+            let add = async |entries: Vec<Key>| {
                 entries.iter().for_each(|entry| found.add(entry));
-                next = reach.map(Some);
-            }
+                Ok(())
+            };
+            self.driver.each_chunk(table, CHUNK, |key, _| Ok(Key::from(key)), add).await?;
         }
         expected.agree(found, "the index of the records")?;
         let [mut members, mut memberships] = [Digest::default(); 2];

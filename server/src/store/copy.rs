@@ -51,14 +51,7 @@ impl Store {
 
     async fn each_chunk(&self, mut visit: impl AsyncFnMut(Vec<(Key, Option<Vec<u8>>)>) -> Result) -> Result {
         for table in tables() {
-            let mut next = Some(None);
-            while let Some(after) = next {
-                let (records, reach) = self.driver.scan(Key::new(table, ()), after, CHUNK, translate).await?;
-                if !records.is_empty() {
-                    visit(records).await?;
-                }
-                next = reach.map(Some);
-            }
+            self.driver.each_chunk(table, CHUNK, translate, &mut visit).await?;
         }
         Ok(())
     }

@@ -45,6 +45,25 @@ impl Driver {
         on!(*self, scan(prefix, after, limit, decode))
     }
 
+    /// All of a table, at most `limit` at a time. No chunk is empty.
+    pub(super) async fn each_chunk<T: Send + 'static>(
+        &self,
+        table: u8,
+        limit: usize,
+        decode: fn(&[u8], &[u8]) -> Result<T>,
+        mut visit: impl AsyncFnMut(Vec<T>) -> Result,
+    ) -> Result {
+        let mut next = Some(None);
+        while let Some(after) = next {
+            let (chunk, reach) = self.scan(Key::new(table, ()), after, limit, decode).await?;
+            if !chunk.is_empty() {
+                visit(chunk).await?;
+            }
+            next = reach.map(Some);
+        }
+        Ok(())
+    }
+
     /// What is read from now on is no older. MongoDB has no use for it.
     pub(super) fn since(&self) -> Position {
         if let Self::Embedded(driver) = self { driver.position() } else { Position::default() }

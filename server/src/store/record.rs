@@ -1,5 +1,6 @@
 //! What a record is to the store: a table, a key that sorts like its id, and indexes.
 
+use std::collections::BTreeSet;
 use std::net::IpAddr;
 use std::ops::Deref;
 
@@ -43,6 +44,11 @@ impl<R> Copy for Index<R> {}
 #[inline]
 pub(super) fn encode(value: &impl Serialize, out: &mut Vec<u8>) {
     postcard::to_io(value, out).expect("stored types have known lengths, and a Vec takes every write");
+}
+
+/// What all of its indexes list a record under.
+pub(super) fn index_terms<R: Record>(record: &R) -> BTreeSet<Key> {
+    R::INDEXES.iter().flat_map(|index| (index.terms)(record, index.table)).collect()
 }
 
 pub(super) fn to_bytes(value: &impl Serialize) -> Vec<u8> {

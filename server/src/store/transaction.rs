@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::batch::{Entries, Writes};
 use super::cache::is_cached;
-use super::record::{Key, decode, to_bytes};
+use super::record::{Key, decode, index_terms, to_bytes};
 use super::{Batch, Committed, Located, Record, Result, Store};
 use crate::model::{Draft, Map, Message, MessageHead, Millis, Note};
 
@@ -47,9 +47,7 @@ impl<'a> Transaction<'a> {
             return Ok(old);
         }
         (seen.bytes, seen.is_written) = (new.map(to_bytes), true);
-        let terms = |record: Option<&R>| -> BTreeSet<_> {
-            record.iter().flat_map(|it| R::INDEXES.iter().flat_map(|index| (index.terms)(it, index.table))).collect()
-        };
+        let terms = |record: Option<&R>| record.map(index_terms).unwrap_or_default();
         let (before, after) = (terms(old.as_ref()), terms(new));
         for (is_added, terms) in [(false, &before - &after), (true, &after - &before)] {
             if !terms.is_empty() {

@@ -102,6 +102,5 @@ pub(super) fn times(window: &Range<Position>) -> Range<Millis> {
 
 /// Where a message with one of the dates can be.
 pub(super) fn window(dates: &Range<Millis>, max_lag: u64) -> Range<Position> {
-    let at = |time| Position { time, offset: 0 };
-    at(dates.start)..at(dates.end.saturating_add_unsigned(max_lag))
+    Position::at(dates.start)..Position::at(dates.end.saturating_add_unsigned(max_lag))
 }

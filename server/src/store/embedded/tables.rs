@@ -262,7 +262,7 @@ impl Tables {
     /// The runs that may have postings stored within `times`, and that end before the offset. A later one is what a
     /// checkpoint has added since the reader took the same postings from elsewhere.
     pub(super) fn runs(&self, series: Series, times: &Range<Millis>, end: u64) -> Result<Runs<'_>> {
-        let at = |time| Slice::from(&key::run(series, Position { time, offset: 0 })[..]);
+        let at = |time| Slice::from(&key::run(series, Position::at(time))[..]);
         let (index, mut last) = (self.space(Space::Index)?, at(Millis::MAX));
         // The first run that ends after the range may start within it.
         if times.end < Millis::MAX
