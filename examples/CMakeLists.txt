@@ -1,5 +1,7 @@
-cmake_minimum_required(VERSION 3.16)
+cmake_minimum_required(VERSION 4.4)
 project(turms_examples C)
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_C_STANDARD_REQUIRED ON)
 find_package(turms_client REQUIRED)
 
 foreach(name private_chat group_chat catch_up reconnect files terminal)

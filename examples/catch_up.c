@@ -15,8 +15,8 @@ int main(int argc, char **argv) {
     turms_client_free(bob);
     say(alice, false, 2, "sent while Bob is away");
 
-    CHECK(turms_client_new(argv[1], NULL, &bob));
-    CHECK(turms_client_resume(bob, saved.data, saved.length, NULL));
+    CHECK(turms_client_new(argv[1], nullptr, &bob));
+    CHECK(turms_client_resume(bob, saved.data, saved.length, nullptr));
     turms_saved_free(&saved);
     say(alice, false, 2, "sent as Bob comes back");
     hear(bob, 1, "sent as Bob leaves");

@@ -3,14 +3,17 @@
 #ifndef EXAMPLES_COMMON_H
 #define EXAMPLES_COMMON_H
 
+// IWYU pragma: begin_exports
 #include <inttypes.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "turms_client.h"
+// IWYU pragma: end_exports
 
-enum { WAIT_MS = 20000 };
+static constexpr int WAIT_MS = 20000;
 
 #define EXPECT(condition) expect((condition), #condition, __LINE__)
 #define CHECK(call) EXPECT((call) == TURMS_OK)
@@ -23,17 +26,17 @@ static inline void expect(bool holds, const char *condition, int line) {
 }
 
 static inline turms_client *log_in(const char *url, int64_t user, turms_device device) {
-    turms_client *client = NULL;
+    turms_client *client = nullptr;
     turms_call call = 0;
-    CHECK(turms_client_new(url, NULL, &client));
+    CHECK(turms_client_new(url, nullptr, &client));
     CHECK(turms_client_login(client, user, "secret", device, &call));
-    CHECK(turms_client_wait(client, call, WAIT_MS, NULL));
+    CHECK(turms_client_wait(client, call, WAIT_MS, nullptr));
     return client;
 }
 
 // The caller frees the completion.
 static inline turms_event *finish(const turms_client *client, turms_call call) {
-    turms_event *completion = NULL;
+    turms_event *completion = nullptr;
     CHECK(turms_client_wait(client, call, WAIT_MS, &completion));
     return completion;
 }
@@ -48,7 +51,7 @@ static inline int64_t finish_with_id(const turms_client *client, turms_call call
 
 static inline int64_t say(const turms_client *client, bool is_group, int64_t target, const char *text) {
     turms_call call = 0;
-    CHECK(turms_client_send_message(client, is_group, target, text, NULL, 0, &call));
+    CHECK(turms_client_send_message(client, is_group, target, text, nullptr, 0, &call));
     return finish_with_id(client, call);
 }
 
@@ -80,7 +83,7 @@ static inline int64_t ask(const turms_client *client, uint32_t kind, int64_t fir
 // Skips the other kinds. The caller frees the event.
 static inline turms_event *next_of_kind(const turms_client *client, turms_event_kind kind) {
     for (;;) {
-        turms_event *event = NULL;
+        turms_event *event = nullptr;
         CHECK(turms_client_next_event(client, TURMS_TAKE_OTHERS, WAIT_MS, &event));
         if (event->kind == kind) {
             return event;

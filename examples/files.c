@@ -1,8 +1,12 @@
 // A user uploads an attachment and sends its id, and the other downloads it. Usage: files FOLDER URL
 
+#include <inttypes.h>
+
 #include "common.h"
 
-enum { FILE_BYTES = 300000, PATH_BYTES = 4096, CREATE_RELATIONSHIP = 202 };
+static constexpr int FILE_BYTES = 300000;
+static constexpr int PATH_BYTES = 4096;
+static constexpr int CREATE_RELATIONSHIP = 202;
 
 static void join(char path[PATH_BYTES], const char *folder, const char *name) {
     EXPECT(snprintf(path, PATH_BYTES, "%s/%s", folder, name) < PATH_BYTES);
@@ -19,12 +23,12 @@ static void send_file(const turms_client *alice, const char *path) {
 
 static void receive_file(const turms_client *bob, const char *path) {
     turms_event *event = next_of_kind(bob, TURMS_EVENT_MESSAGE);
-    EXPECT(event->messages->text != NULL);
-    const int64_t id = strtoll(event->messages->text, NULL, 10);
+    EXPECT(event->messages->text != nullptr);
+    const int64_t id = strtoll(event->messages->text, nullptr, 10);
     turms_event_free(event);
     turms_call call = 0;
     CHECK(turms_client_download(bob, TURMS_RESOURCE_ATTACHMENT, id, path, &call));
-    CHECK(turms_client_wait(bob, call, WAIT_MS, NULL));
+    CHECK(turms_client_wait(bob, call, WAIT_MS, nullptr));
 }
 
 int main(int argc, char **argv) {

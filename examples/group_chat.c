@@ -4,10 +4,12 @@
 
 #include "common.h"
 
-enum { USERS = 3 };
+static constexpr int USERS = 3;
 
 int main(int argc, char **argv) {
-    enum { CREATE_GROUP = 300, CREATE_GROUP_INVITATION = 501, UPDATE_GROUP_INVITATION = 510 };
+    constexpr int CREATE_GROUP = 300;
+    constexpr int CREATE_GROUP_INVITATION = 501;
+    constexpr int UPDATE_GROUP_INVITATION = 510;
     EXPECT(argc == 2);
     turms_client *users[USERS];
     for (int user = 0; user < USERS; user++) {

@@ -20,7 +20,7 @@ static void send_a_picture(const turms_client *bob, const turms_client *alice) {
 
 static int32_t unread_count(const turms_client *client) {
     turms_call call = 0;
-    CHECK(turms_client_query_conversations(client, NULL, 1, &call));
+    CHECK(turms_client_query_conversations(client, nullptr, 1, &call));
     turms_event *list = finish(client, call);
     EXPECT(list->conversation_count == 1 && list->conversations[0].target_id == 2);
     const int32_t count = list->conversations[0].unread_count;
@@ -30,7 +30,7 @@ static int32_t unread_count(const turms_client *client) {
 
 static void page_back(const turms_client *alice) {
     turms_call call = 0;
-    CHECK(turms_client_query_history(alice, false, 2, NULL, 1, &call));
+    CHECK(turms_client_query_history(alice, false, 2, nullptr, 1, &call));
     turms_event *newest = finish(alice, call);
     EXPECT(newest->message_count == 1 && newest->messages[0].sender_id == 2 && newest->has_more);
     CHECK(turms_client_query_history(alice, false, 2, &newest->cursor, 1, &call));
@@ -51,12 +51,12 @@ int main(int argc, char **argv) {
     turms_call call = 0;
     EXPECT(unread_count(alice) == 1);
     CHECK(turms_client_mark_read(alice, false, 2, &call));
-    CHECK(turms_client_wait(alice, call, WAIT_MS, NULL));
+    CHECK(turms_client_wait(alice, call, WAIT_MS, nullptr));
     EXPECT(unread_count(alice) == 0);
     page_back(alice);
 
     CHECK(turms_client_logout(alice, &call));
-    CHECK(turms_client_wait(alice, call, WAIT_MS, NULL));
+    CHECK(turms_client_wait(alice, call, WAIT_MS, nullptr));
     EXPECT(turms_client_state(alice) == TURMS_STATE_LOGGED_OUT);
     turms_client_free(alice);
     turms_client_free(bob);

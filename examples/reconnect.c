@@ -20,8 +20,8 @@ int main(int argc, char **argv) {
     (void)fflush(stdout);
 
     wait_for_state(alice, TURMS_STATE_OFFLINE);
-    CHECK(turms_client_send_message(alice, false, 2, "first", NULL, 0, NULL));
-    CHECK(turms_client_send_message(alice, false, 2, "second", NULL, 0, NULL));
+    CHECK(turms_client_send_message(alice, false, 2, "first", nullptr, 0, nullptr));
+    CHECK(turms_client_send_message(alice, false, 2, "second", nullptr, 0, nullptr));
     CHECK(turms_client_hint(alice, TURMS_HINT_NETWORK_CHANGED));
     wait_for_state(alice, TURMS_STATE_ONLINE);
     hear(bob, 1, "first");

@@ -2,6 +2,7 @@
 // Usage: terminal USER PASSWORD PEER URL
 
 #include <fcntl.h>
+#include <inttypes.h>
 #include <poll.h>
 #include <unistd.h>
 
@@ -48,15 +49,15 @@ int main(int argc, char **argv) {
         (void)fputs("usage: terminal USER PASSWORD PEER URL\n", stderr);
         return EXIT_FAILURE;
     }
-    turms_client *client = NULL;
+    turms_client *client = nullptr;
     int ends[2];
     EXPECT(pipe(ends) == 0 && fcntl(ends[1], F_SETFL, O_NONBLOCK) == 0);
-    CHECK(turms_client_new(argv[4], NULL, &client));
+    CHECK(turms_client_new(argv[4], nullptr, &client));
     CHECK(turms_client_on_ready(client, wake, &ends[1]));
-    CHECK(turms_client_login(client, strtoll(argv[1], NULL, 10), argv[2], TURMS_DEVICE_DESKTOP, NULL));
+    CHECK(turms_client_login(client, strtoll(argv[1], nullptr, 10), argv[2], TURMS_DEVICE_DESKTOP, nullptr));
 
     // Unbuffered, so that poll sees all that is unread.
-    (void)setvbuf(stdin, NULL, _IONBF, 0);
+    (void)setvbuf(stdin, nullptr, _IONBF, 0);
     struct pollfd sources[] = {{STDIN_FILENO, POLLIN, 0}, {ends[0], POLLIN, 0}};
     char line[4096];
     for (int unfinished = 1; unfinished > 0 || (sources[0].fd >= 0 && turms_client_state(client));) {
@@ -67,8 +68,9 @@ int main(int argc, char **argv) {
             sources[0].fd = -1;
         } else {
             line[strcspn(line, "\r\n")] = '\0';
-            const int64_t peer = strtoll(argv[3], NULL, 10);
-            unfinished += *line && turms_client_send_message(client, false, peer, line, NULL, 0, NULL) == TURMS_OK;
+            const int64_t peer = strtoll(argv[3], nullptr, 10);
+            unfinished +=
+                *line && turms_client_send_message(client, false, peer, line, nullptr, 0, nullptr) == TURMS_OK;
         }
     }
     const bool was_logged_in = turms_client_state(client) != TURMS_STATE_LOGGED_OUT;

@@ -4,11 +4,13 @@
 
 #include "common.h"
 
-enum { COUNT = 2000000, WINDOW = 8192, TEXT_BYTES = 100 };
+static constexpr int COUNT = 2000000;
+static constexpr int WINDOW = 8192;
+static constexpr int TEXT_BYTES = 100;
 
-static double seconds(void) {
+static double seconds() {
     struct timeval now;
-    gettimeofday(&now, NULL);
+    gettimeofday(&now, nullptr);
     return (double)now.tv_sec + (double)now.tv_usec / 1e6;
 }
 
@@ -22,13 +24,13 @@ int main(int argc, char **argv) {
     const double start = seconds();
     for (int number = 0; number < COUNT + WINDOW; number++) {
         if (number >= WINDOW) {
-            turms_event *completion = NULL;
+            turms_event *completion = nullptr;
             CHECK(turms_client_next_event(client, TURMS_TAKE_COMPLETIONS, WAIT_MS, &completion));
             EXPECT(completion->id != 0);
             turms_event_free(completion);
         }
         if (number < COUNT) {
-            CHECK(turms_client_send_message(client, false, 2, text, NULL, 0, NULL));
+            CHECK(turms_client_send_message(client, false, 2, text, nullptr, 0, nullptr));
         }
     }
     (void)printf("%.0f sends a second\n", COUNT / (seconds() - start));

@@ -7,6 +7,7 @@ use async_net::TcpStream;
 use futures_rustls::TlsConnector;
 use futures_rustls::pki_types::pem::PemObject;
 use futures_rustls::pki_types::{CertificateDer, ServerName};
+use futures_rustls::rustls::crypto::ring;
 use futures_rustls::rustls::{ClientConfig, RootCertStore};
 use http::Uri;
 use smol::io::{AsyncRead, AsyncWrite};
@@ -78,7 +79,12 @@ impl Endpoint {
 #[expect(deprecated, reason = "ring has no post-quantum key exchange, but is far smaller than aws-lc")]
 fn connector(trusted_roots: Option<&str>) -> Result<TlsConnector> {
     static DEFAULT: OnceLock<TlsConnector> = OnceLock::new();
-    let trusting = |roots| Arc::new(ClientConfig::builder().with_root_certificates(roots).with_no_client_auth()).into();
+    let trusting = |roots| {
+        // Named, because an app's other crates may bring a second provider.
+        let config = ClientConfig::builder_with_provider(ring::default_provider().into());
+        let config = config.with_safe_default_protocol_versions().expect("ring has both versions");
+        Arc::new(config.with_root_certificates(roots).with_no_client_auth()).into()
+    };
     let Some(pem) = trusted_roots else {
         let mozilla = || trusting(RootCertStore { roots: webpki_roots::TLS_SERVER_ROOTS.into() });
         return Ok(DEFAULT.get_or_init(mozilla).clone());

@@ -40,7 +40,8 @@ impl Bench {
         let (device, address) = (DeviceType::DESKTOP, Ipv4Addr::LOCALHOST.into());
         let seat = Seat { node: Default::default(), worker: 0, key: Key::FIRST, device };
         let (settings, session) = (self.service.settings(), (Caller { user, device, address }, seat));
-        let handled = smol::block_on(self.service.handle(&settings, session, TurmsRequest::new(1, kind), || None));
+        let handled =
+            smol::block_on(self.service.handle(&settings, session, TurmsRequest::new(1, kind), || None).end());
         Ok(if let Handled::Done(outcome) = handled.map_err(|refusal| refusal.code)? { outcome.data } else { None })
     }
 

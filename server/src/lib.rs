@@ -1,11 +1,15 @@
 //! An instant-messaging server that speaks the Turms protocol. `docs/architecture.md` is the map.
-//!
-//! A module imports only from the groups below its own.
+
+#![cfg_attr(
+    not(feature = "cluster"),
+    allow(dead_code, unused_imports, unused_variables, irrefutable_let_patterns, reason = "what only a cluster uses")
+)]
 
 pub mod app;
 pub mod cli;
 #[cfg(feature = "fuzzing")]
 pub mod fuzzing;
+#[cfg(feature = "cluster")]
 mod import;
 mod load;
 #[cfg(feature = "test-support")]

@@ -34,7 +34,7 @@ impl Keys {
     }
 
     pub fn save(&self) -> Vec<u128> {
-        let own = Some(self.last()).filter(|_| self.tick > 0);
+        let own = (self.tick > 0).then(|| self.last());
         own.into_iter().chain(self.earlier.iter().copied()).take(REMEMBERED_RUNS).collect()
     }
 

@@ -4,47 +4,47 @@
 
 #include "../../../examples/common.h"
 
-static void null_objects(void) {
-    turms_event *event = NULL;
+static void null_objects() {
+    turms_event *event = nullptr;
     turms_bytes bytes;
     EXPECT(turms_last_error_fault() == TURMS_FAULT_NONE && *turms_last_error_message() == '\0');
     const turms_result results[] = {
-        turms_config_set(NULL, TURMS_OPTION_MAX_FRAME_BYTES, 1),
-        turms_config_trust(NULL, NULL),
-        turms_event_protobuf(NULL, &bytes),
-        turms_client_login(NULL, 1, "secret", TURMS_DEVICE_IOS, NULL),
-        turms_client_logout(NULL, NULL),
-        turms_client_send_message(NULL, false, 1, "hi", NULL, 0, NULL),
-        turms_client_query_history(NULL, false, 1, NULL, 0, NULL),
-        turms_client_query_conversations(NULL, NULL, 0, NULL),
-        turms_client_mark_read(NULL, false, 1, NULL),
-        turms_client_request(NULL, NULL, 0, NULL),
-        turms_client_upload(NULL, TURMS_RESOURCE_ATTACHMENT, false, 0, "file", NULL, NULL, NULL),
-        turms_client_download(NULL, TURMS_RESOURCE_ATTACHMENT, 1, "file", NULL),
-        turms_client_cancel(NULL, 1),
-        turms_client_save(NULL, &bytes),
-        turms_client_resume(NULL, NULL, 0, NULL),
-        turms_client_hint(NULL, TURMS_HINT_BACKGROUND),
-        turms_client_next_event(NULL, TURMS_TAKE_ANY, 0, &event),
-        turms_client_wait(NULL, 1, 0, NULL),
-        turms_client_on_event(NULL, NULL, NULL),
-        turms_client_on_ready(NULL, NULL, NULL),
-        turms_client_close(NULL),
+        turms_config_set(nullptr, TURMS_OPTION_MAX_FRAME_BYTES, 1),
+        turms_config_trust(nullptr, nullptr),
+        turms_event_protobuf(nullptr, &bytes),
+        turms_client_login(nullptr, 1, "secret", TURMS_DEVICE_IOS, nullptr),
+        turms_client_logout(nullptr, nullptr),
+        turms_client_send_message(nullptr, false, 1, "hi", nullptr, 0, nullptr),
+        turms_client_query_history(nullptr, false, 1, nullptr, 0, nullptr),
+        turms_client_query_conversations(nullptr, nullptr, 0, nullptr),
+        turms_client_mark_read(nullptr, false, 1, nullptr),
+        turms_client_request(nullptr, nullptr, 0, nullptr),
+        turms_client_upload(nullptr, TURMS_RESOURCE_ATTACHMENT, false, 0, "file", nullptr, nullptr, nullptr),
+        turms_client_download(nullptr, TURMS_RESOURCE_ATTACHMENT, 1, "file", nullptr),
+        turms_client_cancel(nullptr, 1),
+        turms_client_save(nullptr, &bytes),
+        turms_client_resume(nullptr, nullptr, 0, nullptr),
+        turms_client_hint(nullptr, TURMS_HINT_BACKGROUND),
+        turms_client_next_event(nullptr, TURMS_TAKE_ANY, 0, &event),
+        turms_client_wait(nullptr, 1, 0, nullptr),
+        turms_client_on_event(nullptr, nullptr, nullptr),
+        turms_client_on_ready(nullptr, nullptr, nullptr),
+        turms_client_close(nullptr),
     };
     for (size_t index = 0; index < sizeof results / sizeof *results; index++) {
         EXPECT(results[index] == TURMS_ERROR_NULL);
     }
-    EXPECT(turms_last_error_fault() == TURMS_FAULT_CALLER && turms_client_state(NULL) == TURMS_STATE_CLOSED);
-    CHECK(turms_client_free(NULL));
-    turms_config_free(NULL);
-    turms_event_free(NULL);
-    turms_saved_free(NULL);
+    EXPECT(turms_last_error_fault() == TURMS_FAULT_CALLER && turms_client_state(nullptr) == TURMS_STATE_CLOSED);
+    CHECK(turms_client_free(nullptr));
+    turms_config_free(nullptr);
+    turms_event_free(nullptr);
+    turms_saved_free(nullptr);
 }
 
 static turms_result try_login(const turms_client *client, const char *password) {
     turms_call call = 0;
     const turms_result result = turms_client_login(client, 1, password, TURMS_DEVICE_IOS, &call);
-    return result ? result : turms_client_wait(client, call, WAIT_MS, NULL);
+    return result ? result : turms_client_wait(client, call, WAIT_MS, nullptr);
 }
 
 static turms_client *bad_starts(const char *url) {
@@ -56,22 +56,22 @@ static turms_client *bad_starts(const char *url) {
     CHECK(turms_config_trust(config, "no certificate"));
 
     turms_client *client = (turms_client *)config;
-    EXPECT(turms_client_new(NULL, config, &client) == TURMS_ERROR_NULL && client == NULL);
+    EXPECT(turms_client_new(nullptr, config, &client) == TURMS_ERROR_NULL && client == nullptr);
     EXPECT(turms_client_new("\xff", config, &client) == TURMS_ERROR_NOT_UTF8);
     EXPECT(turms_client_new("127.0.0.1", config, &client) == TURMS_ERROR_INVALID_ARGUMENT);
     EXPECT(turms_client_new("tls://127.0.0.1", config, &client) == TURMS_ERROR_INVALID_ARGUMENT);
-    EXPECT(turms_client_new(url, config, NULL) == TURMS_ERROR_NULL);
+    EXPECT(turms_client_new(url, config, nullptr) == TURMS_ERROR_NULL);
     CHECK(turms_client_new(url, config, &client));
     turms_config_free(config);
 
     turms_bytes saved;
-    EXPECT(turms_client_send_message(client, false, 1, "hi", NULL, 0, NULL) == TURMS_ERROR_NOT_LOGGED_IN);
-    EXPECT(turms_client_logout(client, NULL) == TURMS_ERROR_NOT_LOGGED_IN);
-    EXPECT(turms_client_save(client, &saved) == TURMS_ERROR_NOT_LOGGED_IN && saved.data == NULL);
-    EXPECT(turms_client_resume(client, (const uint8_t *)"turms\1", 6, NULL) == TURMS_ERROR_INVALID_ARGUMENT);
-    EXPECT(turms_client_login(client, 1, "secret", -1, NULL) == TURMS_ERROR_INVALID_ARGUMENT);
+    EXPECT(turms_client_send_message(client, false, 1, "hi", nullptr, 0, nullptr) == TURMS_ERROR_NOT_LOGGED_IN);
+    EXPECT(turms_client_logout(client, nullptr) == TURMS_ERROR_NOT_LOGGED_IN);
+    EXPECT(turms_client_save(client, &saved) == TURMS_ERROR_NOT_LOGGED_IN && saved.data == nullptr);
+    EXPECT(turms_client_resume(client, (const uint8_t *)"turms\1", 6, nullptr) == TURMS_ERROR_INVALID_ARGUMENT);
+    EXPECT(turms_client_login(client, 1, "secret", -1, nullptr) == TURMS_ERROR_INVALID_ARGUMENT);
     EXPECT(try_login(client, "\xc3") == TURMS_ERROR_NOT_UTF8);
-    EXPECT(try_login(client, NULL) == 2011);
+    EXPECT(try_login(client, nullptr) == 2011);
     CHECK(try_login(client, "secret"));
     EXPECT(try_login(client, "secret") == TURMS_ERROR_ALREADY_LOGGED_IN);
     return client;
@@ -79,40 +79,42 @@ static turms_client *bad_starts(const char *url) {
 
 static void bad_calls(const turms_client *client) {
     const uint8_t data[64] = {0};
-    const turms_bytes no_data = {NULL, 1};
+    const turms_bytes no_data = {nullptr, 1};
     const turms_bytes endless = {data, SIZE_MAX};
     const turms_bytes large = {data, sizeof data};
     turms_call call = -1;
-    turms_event *event = NULL;
-    EXPECT(turms_client_send_message(client, false, 1, "\xff", NULL, 0, &call) == TURMS_ERROR_NOT_UTF8 && call == 0);
-    EXPECT(turms_client_send_message(client, false, 1, NULL, NULL, 1, NULL) == TURMS_ERROR_NULL);
-    EXPECT(turms_client_send_message(client, false, 1, NULL, &no_data, 1, NULL) == TURMS_ERROR_NULL);
-    EXPECT(turms_client_send_message(client, false, 1, NULL, &endless, 1, NULL) == TURMS_ERROR_INVALID_ARGUMENT);
-    EXPECT(turms_client_send_message(client, false, 1, NULL, &large, SIZE_MAX, NULL) == TURMS_ERROR_INVALID_ARGUMENT);
-    EXPECT(turms_client_send_message(client, false, 1, NULL, &large, 1, NULL) == TURMS_ERROR_REQUEST_TOO_LARGE);
-    EXPECT(turms_client_request(client, data, sizeof data, NULL) == TURMS_ERROR_INVALID_ARGUMENT);
+    turms_event *event = nullptr;
+    EXPECT(turms_client_send_message(client, false, 1, "\xff", nullptr, 0, &call) == TURMS_ERROR_NOT_UTF8 && call == 0);
+    EXPECT(turms_client_send_message(client, false, 1, nullptr, nullptr, 1, nullptr) == TURMS_ERROR_NULL);
+    EXPECT(turms_client_send_message(client, false, 1, nullptr, &no_data, 1, nullptr) == TURMS_ERROR_NULL);
+    EXPECT(turms_client_send_message(client, false, 1, nullptr, &endless, 1, nullptr) == TURMS_ERROR_INVALID_ARGUMENT);
+    EXPECT(turms_client_send_message(client, false, 1, nullptr, &large, SIZE_MAX, nullptr) ==
+           TURMS_ERROR_INVALID_ARGUMENT);
+    EXPECT(turms_client_send_message(client, false, 1, nullptr, &large, 1, nullptr) == TURMS_ERROR_REQUEST_TOO_LARGE);
+    EXPECT(turms_client_request(client, data, sizeof data, nullptr) == TURMS_ERROR_INVALID_ARGUMENT);
     EXPECT(turms_client_hint(client, 9) == TURMS_ERROR_INVALID_ARGUMENT);
     EXPECT(turms_client_next_event(client, 9, 0, &event) == TURMS_ERROR_INVALID_ARGUMENT);
     EXPECT(turms_client_next_event(client, TURMS_TAKE_COMPLETIONS, 1, &event) == TURMS_NO_EVENT);
-    EXPECT(turms_client_on_event(client, NULL, NULL) == TURMS_ERROR_NULL);
-    CHECK(turms_client_send_message(client, false, 1, NULL, NULL, 0, &call));
-    EXPECT(turms_client_wait(client, call, WAIT_MS, NULL) == 1102);
-    EXPECT(turms_client_wait(client, call, WAIT_MS, NULL) == TURMS_ERROR_INVALID_ARGUMENT);
+    EXPECT(turms_client_on_event(client, nullptr, nullptr) == TURMS_ERROR_NULL);
+    CHECK(turms_client_send_message(client, false, 1, nullptr, nullptr, 0, &call));
+    EXPECT(turms_client_wait(client, call, WAIT_MS, nullptr) == 1102);
+    EXPECT(turms_client_wait(client, call, WAIT_MS, nullptr) == TURMS_ERROR_INVALID_ARGUMENT);
     CHECK(turms_client_cancel(client, call));
 }
 
 static void bad_transfers(const turms_client *client) {
     const turms_resource kind = TURMS_RESOURCE_ATTACHMENT;
     turms_call call = 0;
-    turms_event *event = NULL;
-    EXPECT(turms_client_upload(client, kind, false, 0, NULL, NULL, NULL, NULL) == TURMS_ERROR_NULL);
-    EXPECT(turms_client_upload(client, 9, false, 0, "file", NULL, NULL, NULL) == TURMS_ERROR_INVALID_ARGUMENT);
-    EXPECT(turms_client_upload(client, kind, true, INT64_MIN, "f", NULL, NULL, NULL) == TURMS_ERROR_INVALID_ARGUMENT);
-    EXPECT(turms_client_upload(client, kind, false, 0, "file", "\xff", NULL, NULL) == TURMS_ERROR_NOT_UTF8);
-    EXPECT(turms_client_download(client, kind, 1, NULL, NULL) == TURMS_ERROR_NULL);
-    EXPECT(turms_client_download(client, -1, 1, "file", NULL) == TURMS_ERROR_INVALID_ARGUMENT);
-    CHECK(turms_client_upload(client, kind, false, 0, "", NULL, NULL, &call));
-    EXPECT(turms_client_wait(client, call, WAIT_MS, NULL) == TURMS_ERROR_FILE);
+    turms_event *event = nullptr;
+    EXPECT(turms_client_upload(client, kind, false, 0, nullptr, nullptr, nullptr, nullptr) == TURMS_ERROR_NULL);
+    EXPECT(turms_client_upload(client, 9, false, 0, "file", nullptr, nullptr, nullptr) == TURMS_ERROR_INVALID_ARGUMENT);
+    EXPECT(turms_client_upload(client, kind, true, INT64_MIN, "f", nullptr, nullptr, nullptr) ==
+           TURMS_ERROR_INVALID_ARGUMENT);
+    EXPECT(turms_client_upload(client, kind, false, 0, "file", "\xff", nullptr, nullptr) == TURMS_ERROR_NOT_UTF8);
+    EXPECT(turms_client_download(client, kind, 1, nullptr, nullptr) == TURMS_ERROR_NULL);
+    EXPECT(turms_client_download(client, -1, 1, "file", nullptr) == TURMS_ERROR_INVALID_ARGUMENT);
+    CHECK(turms_client_upload(client, kind, false, 0, "", nullptr, nullptr, &call));
+    EXPECT(turms_client_wait(client, call, WAIT_MS, nullptr) == TURMS_ERROR_FILE);
     // The request for the URL has no completion of its own.
     CHECK(turms_client_download(client, TURMS_RESOURCE_USER_PICTURE, 1, "file", &call));
     CHECK(turms_client_next_event(client, TURMS_TAKE_COMPLETIONS, WAIT_MS, &event));
@@ -120,7 +122,7 @@ static void bad_transfers(const turms_client *client) {
     turms_event_free(event);
 }
 
-enum { SENDS = 500 };
+static constexpr int SENDS = 500;
 
 typedef struct {
     turms_client *client;
@@ -133,15 +135,15 @@ typedef struct {
 // Each completion starts two more sends, so that some are under way when the client is freed.
 static void on_event(void *context, const turms_event *event) {
     tally *self = context;
-    turms_event *other = NULL;
+    turms_event *other = nullptr;
     EXPECT(turms_client_free(self->client) == TURMS_ERROR_IN_CALLBACK);
-    EXPECT(turms_client_wait(self->client, 1, WAIT_MS, NULL) == TURMS_ERROR_IN_CALLBACK);
+    EXPECT(turms_client_wait(self->client, 1, WAIT_MS, nullptr) == TURMS_ERROR_IN_CALLBACK);
     EXPECT(turms_client_next_event(self->client, TURMS_TAKE_ANY, WAIT_MS, &other) == TURMS_ERROR_IN_CALLBACK);
     self->state = event->kind == TURMS_EVENT_STATE ? event->state : self->state;
     if (event->kind == TURMS_EVENT_COMPLETION) {
         EXPECT(event->result == TURMS_OK || event->result == TURMS_ERROR_CLOSED);
         for (int count = 0; count < 2; count++) {
-            self->started += turms_client_send_message(self->client, false, 2, "hi", NULL, 0, NULL) == TURMS_OK;
+            self->started += turms_client_send_message(self->client, false, 2, "hi", nullptr, 0, nullptr) == TURMS_OK;
         }
         EXPECT(++self->completed != SENDS || write(self->pipe_ends[1], "", 1) == 1);
     }
@@ -153,21 +155,21 @@ static void calls_from_a_callback(turms_client *client) {
     EXPECT(pipe(self.pipe_ends) == 0);
     CHECK(turms_client_on_event(client, on_event, &self));
     EXPECT(turms_client_on_event(client, on_event, &self) == TURMS_ERROR_INVALID_ARGUMENT);
-    CHECK(turms_client_send_message(client, false, 2, "hi", NULL, 0, NULL));
+    CHECK(turms_client_send_message(client, false, 2, "hi", nullptr, 0, nullptr));
     EXPECT(read(self.pipe_ends[0], &signal, 1) == 1);
     CHECK(turms_client_free(client));
     EXPECT(self.completed == self.started && self.state == TURMS_STATE_CLOSED);
 }
 
 static void rubbish_and_close(const char *url) {
-    turms_client *client = NULL;
-    CHECK(turms_client_new(url, NULL, &client));
+    turms_client *client = nullptr;
+    CHECK(turms_client_new(url, nullptr, &client));
     EXPECT(try_login(client, "secret") == TURMS_ERROR_PROTOCOL && turms_last_error_fault() == TURMS_FAULT_SERVER);
     CHECK(turms_client_close(client));
     CHECK(turms_client_close(client));
     EXPECT(try_login(client, "secret") == TURMS_ERROR_CLOSED);
-    turms_event *last = NULL;
-    turms_event *event = NULL;
+    turms_event *last = nullptr;
+    turms_event *event = nullptr;
     while (turms_client_next_event(client, TURMS_TAKE_ANY, WAIT_MS, &event) != TURMS_ERROR_CLOSED) {
         turms_event_free(last);
         last = event;

@@ -22,7 +22,7 @@ fn spawn(source: &str, arguments: &[&str]) -> Child {
     let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join(Path::new(source).file_stem().unwrap());
     let mut compile = Command::new("cc");
     compile.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
-    compile.args(["-std=c99", "-Wall", "-Wextra", "-Werror", "-pedantic", "-Iinclude", source]);
+    compile.args(["-std=c23", "-Wall", "-Wextra", "-Werror", "-pedantic", "-Iinclude", source]);
     compile.args(env::var("EXAMPLE_CFLAGS").unwrap_or_default().split_whitespace());
     assert!(compile.arg(shared_library()).arg("-o").arg(&program).status().unwrap().success(), "cannot build {source}");
     Command::new(program).args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap()

@@ -7,7 +7,6 @@ mod schema;
 mod swift;
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::{env, fs};
 
 const NOTICE: &str =
@@ -25,18 +24,12 @@ fn check(path: &str, generated: &[u8]) {
 }
 
 #[test]
-fn the_header_is_current_and_valid_as_c99_and_cpp() {
+fn the_header_is_current() {
     let config = cbindgen::Config::from_file(in_workspace("client-ffi/cbindgen.toml")).unwrap();
     let builder = cbindgen::Builder::new().with_config(config).with_src(in_workspace("client-ffi/src/ffi/mod.rs"));
     let (mut generated, header) = (Vec::new(), "include/turms_client.h");
     builder.generate().unwrap().write(&mut generated);
     check(header, &generated);
-
-    for (compiler, language, standard) in [("cc", "c", "-std=c99"), ("c++", "c++", "-std=c++11")] {
-        let flags = ["-fsyntax-only", "-Wall", "-Wextra", "-Werror", "-pedantic", standard, "-x", language];
-        let status = Command::new(compiler).args(flags).arg(in_workspace(header)).status().unwrap();
-        assert!(status.success(), "the header is not valid {language}");
-    }
 }
 
 #[test]

@@ -101,7 +101,6 @@ async fn serve<F: Future<Output = Response>>(
     http.timer(SmolTimer::new()).header_read_timeout(idle_limit).max_buf_size(MAX_BUFFER_BYTES).half_close(true);
     let stream = Async::new(stream).ok()?;
     let Some(tls) = tls else { return http.serve_connection(FuturesIo::new(stream), respond).await.ok() };
-    let late = async { (smol::Timer::after(idle_limit).await, None).1 };
-    let stream = smol::future::or(async { tls.accept(stream).await.ok() }, late).await?;
+    let stream = runtime::within(idle_limit, tls.accept(stream)).await?.ok()?;
     http.serve_connection(FuturesIo::new(stream), respond).await.ok()
 }

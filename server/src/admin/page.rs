@@ -19,7 +19,7 @@ const FILES: &[(&str, &str)] = &files!(
 
 pub(super) fn file<B>(request: &Request<B>) -> Option<Response> {
     let is_browser = request.headers().get(header::ACCEPT).is_some_and(|it| it.as_bytes().starts_with(b"text/html"));
-    let name = match Some(request.uri().path()).filter(|_| request.method() == Method::GET)? {
+    let name = match (request.method() == Method::GET).then(|| request.uri().path())? {
         "/" if is_browser => return Some(redirect()),
         "/status" => return Some(redirect()),
         "/status/" => "index.html",

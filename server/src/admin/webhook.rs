@@ -6,9 +6,9 @@ use http_body_util::{BodyExt, Limited};
 use hyper::body::Incoming;
 use hyper::header::AUTHORIZATION;
 use hyper::{Request, StatusCode};
-use smol::future::FutureExt;
 
 use super::envelope::{self, Response};
+use crate::runtime::within;
 use crate::service::Service;
 
 const MAX_BODY_BYTES: usize = 64 << 10;
@@ -16,8 +16,8 @@ pub(super) const PATIENCE: Duration = Duration::from_secs(10);
 
 pub(super) async fn respond(service: &Service, request: Request<Incoming>) -> Response {
     let (head, body) = request.into_parts();
-    let late = async { (smol::Timer::after(PATIENCE).await, None).1 };
-    let body = async { Limited::new(body, MAX_BODY_BYTES).collect().await.ok() }.or(late).await.map(|it| it.to_bytes());
+    let body = within(PATIENCE, Limited::new(body, MAX_BODY_BYTES).collect()).await;
+    let body = body.and_then(|it| Some(it.ok()?.to_bytes()));
     let authorization = head.headers.get(AUTHORIZATION).and_then(|value| value.to_str().ok()).unwrap_or_default();
     let event =
         service.parts.livekit.as_ref().zip(body).map(|(livekit, body)| livekit.read_webhook(authorization, &body));

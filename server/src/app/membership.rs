@@ -11,11 +11,13 @@ use smol::channel::{Receiver, Sender, bounded};
 use smol::future::{FutureExt, block_on};
 
 use crate::cluster::{Arrival, News, Redis, Workers};
+use crate::config::Settings;
 use crate::health::Fault;
 use crate::model::{Map, Millis};
-use crate::runtime::Threads;
+use crate::outbound::Outbound;
+use crate::runtime::{Threads, within};
 use crate::service::Service;
-use crate::store::{self, Holder, Lease, Mongo};
+use crate::store::{self, Holder, Lease, Mongo, Store};
 
 const HEARTBEAT: Duration = Duration::from_millis(250);
 const RETRY: Duration = Duration::from_millis(200);
@@ -33,14 +35,37 @@ pub(super) struct Membership {
     _thread: Threads,
 }
 
-pub(super) async fn take_lease(store: &Mongo, workers: &Arc<Workers>, term: Duration) -> store::Result<Arc<Lease>> {
+/// `None` outside a cluster.
+pub(super) fn redis(settings: &Settings, outbound: &Outbound) -> Result<Option<Redis>> {
+    settings.is_clustered().then(|| Redis::new(&settings.redis_uri.0, outbound)).transpose().context("turms.redis.uri")
+}
+
+/// With a lease.
+pub(super) async fn open_store(
+    settings: &Settings,
+    cache_bytes: usize,
+    outbound: &Outbound,
+    workers: &Arc<Workers>,
+) -> Result<Store> {
+    let (uri, compute) = (&settings.mongo_uri.0, outbound.compute.clone());
+    let store = Store::connect(uri, &settings.data_dir, cache_bytes, outbound.backend()?, compute).await?;
+    if let Some(mongo) = store.mongo() {
+        take_lease(mongo, workers, settings.cluster.lease()).await?;
+    }
+    Ok(store)
+}
+
+async fn take_lease(store: &Mongo, workers: &Arc<Workers>, term: Duration) -> store::Result<Arc<Lease>> {
     let workers = workers.clone();
     store.take_lease(term, move |stale| workers.links.tell_all(|_| News::Stale(stale.clone()))).await
 }
 
 impl Membership {
-    /// Returns once the node has joined.
-    pub(super) fn start(service: Arc<Service>, store: Arc<Mongo>, redis: Redis) -> Result<Self> {
+    /// Returns once the node has joined, or with `None` outside a cluster.
+    pub(super) fn start(service: Arc<Service>, outbound: &Outbound) -> Result<Option<Self>> {
+        let Some((store, redis)) = service.store.mongo().cloned().zip(redis(&service.settings(), outbound)?) else {
+            return Ok(None);
+        };
         block_on(redis.connect(0)).context("cannot reach Redis (turms.redis.uri)")?;
         let ((report, reports), mut thread) = (bounded(1), Threads::default());
         let (own, mut lease, term) = (service.clone(), store.lease()?, service.settings().cluster.lease());
@@ -61,7 +86,7 @@ impl Membership {
             }
         })?;
         reports.recv_blocking()?.context("cannot join the cluster")?;
-        Ok(Self { service, _thread: thread })
+        Ok(Some(Self { service, _thread: thread }))
     }
 }
 
@@ -69,7 +94,7 @@ impl Drop for Membership {
     fn drop(&mut self) {
         self.service.workers.links.tell_all(|_| News::Farewell);
         // Without it the others only take more care.
-        block_on(async { drop(self.service.settle().await) }.or(async { _ = Timer::after(4 * HEARTBEAT).await }));
+        let _ = block_on(within(4 * HEARTBEAT, self.service.settle()));
     }
 }
 
@@ -108,7 +133,7 @@ impl<'a> Tenure<'a> {
         error
     }
 
-    async fn carry(&self, redis: &Redis, frames: &Sender<Bytes>) -> Result<Never> {
+    async fn carry(&self, redis: &Redis, frames: &Sender<Bytes>) -> Result<!> {
         let (links, token, mut is_failing) = (&self.service.workers.links, self.lease.token, false);
         loop {
             let connected = async {
@@ -132,7 +157,7 @@ impl<'a> Tenure<'a> {
                 };
                 send.or(receive).await
             };
-            let Err(error): Result<Never> = connected.await;
+            let Err(error): Result<!> = connected.await;
             if !std::mem::replace(&mut is_failing, true) {
                 tracing::warn!("the connection to Redis is lost: {error:#}");
             }
@@ -140,7 +165,7 @@ impl<'a> Tenure<'a> {
         }
     }
 
-    async fn listen(&self, arrivals: &Receiver<Bytes>) -> Result<Never> {
+    async fn listen(&self, arrivals: &Receiver<Bytes>) -> Result<!> {
         let links = &self.service.workers.links;
         loop {
             let frame = arrivals.recv().await?;
@@ -158,7 +183,7 @@ impl<'a> Tenure<'a> {
     }
 
     /// Only while Redis answers, so that the others need not wait for a node that cannot hear them.
-    async fn renew(&self) -> Result<Never> {
+    async fn renew(&self) -> Result<!> {
         let (start, mut profile) = (Instant::now(), self.service.this_node());
         loop {
             let is_heard = self.echo.get().is_some_and(|echo| echo.elapsed() < 4 * HEARTBEAT);
@@ -190,7 +215,7 @@ impl<'a> Tenure<'a> {
         self.sound_since().is_some_and(|sound| sound.max(since).elapsed() > patience)
     }
 
-    async fn call_roll(&self) -> Result<Never> {
+    async fn call_roll(&self) -> Result<!> {
         let mut seen = Map::default();
         loop {
             if let Ok((holders, time)) = self.store.holders().await {
@@ -200,7 +225,7 @@ impl<'a> Tenure<'a> {
                 }
             }
             Timer::after(RETRY / 4).await;
-            async { _ = self.nudge.1.recv().await }.or(async { _ = Timer::after(2 * HEARTBEAT).await }).await;
+            within(2 * HEARTBEAT, self.nudge.1.recv()).await;
         }
     }
 
@@ -238,7 +263,7 @@ impl<'a> Tenure<'a> {
     }
 
     /// It serves once every other node has told of its sessions, and so will tell of its writes.
-    async fn join(&self, report: &Sender<Result<()>>) -> Result<Never> {
+    async fn join(&self, report: &Sender<Result<()>>) -> Result<!> {
         let (start, links) = (Instant::now(), &self.service.workers.links);
         while !(self.has_called_roll.get()
             && self.renewals.get().is_some()
@@ -263,5 +288,3 @@ impl<'a> Tenure<'a> {
         std::future::pending().await
     }
 }
-
-type Never = std::convert::Infallible;

@@ -3,6 +3,7 @@
 mod backup;
 mod jobs;
 mod logger;
+#[cfg(feature = "cluster")]
 mod membership;
 mod ports;
 mod reporter;
@@ -18,15 +19,18 @@ use smol::future::block_on;
 
 pub use self::backup::{backup, check_store, restore};
 pub use self::logger::Logger;
+#[cfg(feature = "cluster")]
 use self::membership::Membership;
 pub use self::ports::Addresses;
 use self::ports::Certificates;
 use self::reporter::Reporter;
-pub use self::tools::{import, migrate, reset_root_password};
+pub use self::tools::reset_root_password;
+#[cfg(feature = "cluster")]
+pub use self::tools::{import, migrate};
 use crate::admin;
-use crate::cluster::{Links, Redis, Workers};
+use crate::cluster::{Links, Workers};
 use crate::collector::Collector;
-use crate::config::{Settings, Shape, Ssl};
+use crate::config::{self, Settings, Shape, Ssl};
 use crate::gateway::Gateway;
 use crate::health::{Fault, Probe};
 use crate::model::{Importing, Node};
@@ -45,6 +49,7 @@ pub struct Server {
     _reporter: Option<Reporter>,
     _admin: Threads,
     _jobs: Threads,
+    #[cfg(feature = "cluster")]
     _membership: Option<Membership>,
     pub(crate) service: Arc<Service>,
     _compute: Threads,
@@ -59,7 +64,7 @@ impl Server {
         let probe = Probe::new();
         let budget = budget(&settings, &probe)?;
 
-        let (service, redis, compute) = open_service(settings, budget)?;
+        let (service, outbound, compute) = open_service(settings, budget)?;
         if let Some(Importing { origin, .. }) = block_on(service.store.get(0))? {
             anyhow::bail!("the copying of {origin} is unfinished; run that command again");
         }
@@ -67,8 +72,8 @@ impl Server {
             show_root_password(&password);
         }
         service.update_this_node(|node| *node = with_addresses(node.clone(), &service.settings(), addresses));
-        let join = |(store, redis)| Membership::start(service.clone(), store, redis);
-        let membership = service.store.mongo().cloned().zip(redis).map(join).transpose()?;
+        #[cfg(feature = "cluster")]
+        let membership = Membership::start(service.clone(), &outbound)?;
         addresses.websocket.or(addresses.files).inspect(|address| _ = service.file_address.set(*address));
         service.parts.sinks.recover()?;
         let reporter =
@@ -83,6 +88,7 @@ impl Server {
             _reporter: reporter,
             _admin: admin,
             _jobs: jobs,
+            #[cfg(feature = "cluster")]
             _membership: membership,
             service,
             _compute: compute,
@@ -128,12 +134,14 @@ fn budget(settings: &Settings, probe: &Probe) -> Result<Budget> {
     Ok(Budget { limit_bytes, workers })
 }
 
-fn prepare(settings: &Settings, budget: Budget) -> Result<(Parts, Outbound, Option<Redis>, Threads)> {
+fn prepare(settings: &Settings, budget: Budget) -> Result<(Parts, Outbound, Threads)> {
     let hashes = (budget.limit_bytes / BYTES_PER_HASH) as usize;
     let (compute, threads) = Compute::start(settings.runtime.compute_threads.0, hashes)?;
     let outbound = Outbound::new(compute, settings.trusted_certificates.clone());
     let parts = Parts::new(settings, &outbound)?;
-    let redis = settings.is_clustered().then(|| Redis::new(&settings.redis_uri.0, &outbound)).transpose();
+    #[cfg(feature = "cluster")]
+    membership::redis(settings, &outbound)?;
+    anyhow::ensure!(cfg!(feature = "cluster") || !settings.is_clustered(), config::left_out("cluster"));
     parts
         .sinks
         .collector
@@ -141,33 +149,28 @@ fn prepare(settings: &Settings, budget: Budget) -> Result<(Parts, Outbound, Opti
         .map(|sink| Collector::new(&settings.collector, sink))
         .transpose()
         .context("turms.collector")?;
-    Ok((parts, outbound, redis.context("turms.redis.uri")?, threads))
+    Ok((parts, outbound, threads))
 }
 
-/// In a cluster it takes a lease too.
 fn open_store(settings: &Settings, budget: Budget, outbound: &Outbound, workers: &Arc<Workers>) -> Result<Store> {
-    let (folder, cache_bytes) = (&settings.data_dir, Store::cache_bytes(settings, budget));
-    if !settings.is_clustered() {
-        return Ok(Store::open(settings, budget, outbound.compute.clone())?);
+    #[cfg(feature = "cluster")]
+    if settings.is_clustered() {
+        return block_on(membership::open_store(settings, Store::cache_bytes(settings, budget), outbound, workers));
     }
-    block_on(async {
-        let store =
-            Store::connect(&settings.mongo_uri.0, folder, cache_bytes, outbound.backend()?, outbound.compute.clone())
-                .await?;
-        if let Some(mongo) = store.mongo() {
-            membership::take_lease(mongo, workers, settings.cluster.lease()).await?;
-        }
-        Ok(store)
-    })
+    Ok(Store::open(settings, budget, outbound.compute.clone())?)
 }
 
 /// The service must be dropped before the threads.
-pub(crate) fn open_service(settings: Settings, budget: Budget) -> Result<(Arc<Service>, Option<Redis>, Threads)> {
-    let (parts, outbound, redis, threads) = prepare(&settings, budget)?;
+pub(crate) fn open_service(settings: Settings, budget: Budget) -> Result<(Arc<Service>, Outbound, Threads)> {
+    let (parts, outbound, threads) = prepare(&settings, budget)?;
     let links = Links::new(settings.is_clustered().then(|| 2 * settings.cluster.lease()));
     let workers = Arc::new(Workers::new(budget, links)?);
     let store = open_store(&settings, budget, &outbound, &workers).context("cannot open the store")?;
-    Ok((Arc::new(block_on(Service::new(settings, store, outbound.compute, workers, parts))?), redis, threads))
+    Ok((
+        Arc::new(block_on(Service::new(settings, store, outbound.compute.clone(), workers, parts))?),
+        outbound,
+        threads,
+    ))
 }
 
 /// All that a start checks but for the ports and the store.

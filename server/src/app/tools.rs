@@ -6,8 +6,9 @@ use smol::future::block_on;
 use super::{budget, open_service};
 use crate::config::Settings;
 use crate::health::Probe;
+#[cfg(feature = "cluster")]
 use crate::import;
-use crate::runtime::{Backend, Budget, allow_waiting};
+use crate::runtime::{Budget, allow_waiting};
 use crate::service::Service;
 use crate::store::Store;
 
@@ -33,12 +34,16 @@ pub fn reset_root_password(settings: Settings, given: Option<String>) -> Result<
     with_service(settings, async |service, _| Ok(service.reset_root_password(given).await?))
 }
 
+#[cfg(feature = "cluster")]
 pub fn import(mut settings: Settings, options: &import::Options) -> Result<()> {
     // What Turms has stored is no news.
     settings.events.enabled = false;
-    with_service(settings, async |service, _| import::import(options, service, Backend::start()?.into()).await)
+    with_service(settings, async |service, _| {
+        import::import(options, service, crate::runtime::Backend::start()?.into()).await
+    })
 }
 
+#[cfg(feature = "cluster")]
 pub fn migrate(settings: Settings) -> Result<()> {
     ensure!(settings.is_clustered(), "give the cluster's turms.mongo.uri and turms.redis.uri");
     ensure_store(&settings)?;

@@ -15,7 +15,7 @@ use smol::stream::StreamExt;
 use crate::app::{self, Addresses, Logger, Server};
 use crate::config::{Loaded, Settings, Sources, Ssl};
 use crate::store::{Census, Store};
-use crate::{import, load, runtime};
+use crate::{load, runtime};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -69,13 +69,15 @@ enum Command {
         options: Options,
     },
     /// Copy a stopped Turms' database into a new store, embedded or a cluster's. After a stop it goes on
+    #[cfg(feature = "cluster")]
     Import {
         #[command(flatten)]
-        origin: import::Options,
+        origin: crate::import::Options,
         #[command(flatten)]
         options: Options,
     },
     /// Copy the embedded store into the empty database of turms.mongo.uri. After a stop it goes on
+    #[cfg(feature = "cluster")]
     Migrate(Options),
     /// Drive fake clients against a server, and report throughput, latency and losses
     Load(load::Options),
@@ -164,7 +166,9 @@ fn run(command: Command) -> Result<()> {
         Command::Check(options) => upkeep(options, |settings| app::check_store(&settings, report))?,
         Command::Backup { folder, options } => upkeep(options, |settings| app::backup(settings, &folder, report))?,
         Command::Restore { folder, options } => upkeep(options, |settings| app::restore(settings, folder, report))?,
+        #[cfg(feature = "cluster")]
         Command::Import { origin, options } => app::import(options.load()?.settings, &origin)?,
+        #[cfg(feature = "cluster")]
         Command::Migrate(options) => app::migrate(options.load()?.settings)?,
         Command::Load(options) => load::run(options)?,
     }

@@ -12,7 +12,7 @@ use smol::channel::{Receiver, Sender, bounded, unbounded};
 
 use super::{Answer, News, Question, Seat};
 use crate::model::{Map, Millis, Node, now};
-use crate::runtime::Busy;
+use crate::runtime::{Busy, within};
 
 /// This process's own name for a peer's lease. It is not soon used again, so no push can stray to a successor.
 pub type PeerId = u16;
@@ -250,8 +250,7 @@ impl Links {
             state.waiters.push_back((due.collect(), waiter));
             state.wake_waiters();
         }
-        let too_late = async { (smol::Timer::after(patience).await, Err(Busy)).1 };
-        smol::future::or(async { settled.recv().await.map_err(|_| Busy) }, too_late).await
+        within(patience, settled.recv()).await.and_then(Result::ok).ok_or(Busy)
     }
 
     /// One peer, or else all. A question is not settled before its reply has come.

@@ -8,6 +8,7 @@ mod links;
 mod locations;
 mod news;
 mod presence;
+#[cfg(feature = "cluster")]
 mod redis;
 mod watch;
 mod workers;
@@ -16,5 +17,6 @@ pub use links::{Arrival, HERE, Links, Peer, PeerId};
 pub use locations::{Locations, Neighbour, Point, Spot};
 pub use news::{Answer, News, Question};
 pub use presence::{Crowd, Presence, Seat};
+#[cfg(feature = "cluster")]
 pub use redis::Redis;
 pub use workers::{Entrance, LoginDetails, Mail, Protocol, SessionInfo, WorkerMeters, Workers};

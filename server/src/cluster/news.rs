@@ -8,8 +8,7 @@ use serde::{Deserialize, Serialize};
 use turms_proto::{CloseStatus, DeviceType, UserStatus};
 
 use super::{Point, Seat, SessionInfo};
-use crate::model::{Client, Node, UserId};
-use crate::store::StaleKeys;
+use crate::model::{Client, Node, StaleKeys, UserId};
 
 /// Raise it with any change to these types, or to those that they hold.
 pub(super) const VERSION: u32 = 1;
@@ -33,8 +32,8 @@ pub enum News<'a> {
     Overrun,
     Close(Seat, #[serde(with = "Why")] CloseStatus),
     KeepAlive(Seat),
-    /// With those of the receiver's seats that it displaces.
-    Seated(UserId, Seat, Stamped, Vec<Seat>),
+    /// With its turn, which is above that of every seat that the sender knew of.
+    Seated(UserId, Seat, Stamped, u64),
     Left(UserId, Seat),
     Status(UserId, Stamped),
     /// The user's sessions on those device types end.

@@ -12,9 +12,8 @@ use super::attendance::Attendance;
 use super::news::Stamped;
 use super::watch::Watches;
 use super::{HERE, News, PeerId, Workers};
-use crate::model::{Map, Millis, Note, UserId, now};
+use crate::model::{Map, Millis, Note, Roster, UserId, now};
 use crate::runtime::Key;
-use crate::store::Roster;
 
 /// A group of up to this many is looked through whole.
 const SMALL_GROUP: usize = 1024;
@@ -39,7 +38,7 @@ impl Seat {
 struct Online {
     stamped: Stamped,
     /// Never empty.
-    seats: SmallVec<[Seat; 1]>,
+    seats: SmallVec<Seat, 1>,
 }
 
 impl Online {
@@ -61,6 +60,8 @@ pub struct Crowd {
     here: usize,
     /// The last few who came online, and how many ever have.
     arrivals: (VecDeque<UserId>, u64),
+    /// In a cluster: a Lamport clock for logins, and the turn of each seat here.
+    turns: (u64, Map<Seat, u64>),
     watches: Watches,
     hides_invisible: bool,
     attendance: Option<Box<Attendance>>,
@@ -111,6 +112,11 @@ impl Crowd {
     #[inline]
     pub fn seats(&self, user: UserId) -> &[Seat] {
         self.users.get(&user).map_or(&[], |online| &online.seats)
+    }
+
+    /// Of a seat on this node.
+    pub fn turn(&self, seat: &Seat) -> u64 {
+        self.turns.1.get(seat).copied().unwrap_or_default()
     }
 
     pub fn status(&self, user: UserId) -> UserStatus {
@@ -165,9 +171,9 @@ fn shown(user: UserId, status: UserStatus, hides_invisible: bool) -> impl Fn(Use
 
 impl Presence {
     pub fn new(workers: Arc<Workers>) -> Self {
-        let (users, here, arrivals, attendance) = Default::default();
+        let (users, here, arrivals, turns, attendance) = Default::default();
         let watches = Watches::new(workers.clone());
-        Self(RwLock::new(Crowd { users, here, arrivals, watches, hides_invisible: true, attendance }), workers)
+        Self(RwLock::new(Crowd { users, here, arrivals, turns, watches, hides_invisible: true, attendance }), workers)
     }
 
     /// Seats a session of this node and returns those that it displaces, or `None` if it has rivals and may not displace them.
@@ -180,7 +186,8 @@ impl Presence {
         is_rival: impl Fn(DeviceType) -> bool,
         may_displace: bool,
     ) -> Option<Vec<Seat>> {
-        self.0.write().change(user, |online| {
+        let (crowd, links) = (&mut *self.0.write(), &self.1.links);
+        let (rivals, stamped) = crowd.change(user, |online| {
             let rivals: Vec<_> = online.seats.iter().filter(|seat| is_rival(seat.device)).copied().collect();
             if !rivals.is_empty() && !may_displace {
                 return None;
@@ -188,17 +195,27 @@ impl Presence {
             online.seats.retain(|seat| !rivals.contains(seat));
             online.seats.push(seat);
             status.into_iter().for_each(|status| online.set_status(status));
-            let on = |node| rivals.iter().copied().filter(move |seat| seat.node == node);
-            self.1.links.tell_all(|peer| News::Seated(user, seat, online.stamped, on(peer).collect()));
-            on(HERE).for_each(|old| self.1.links.tell_all(|_| News::Left(user, old)));
-            Some(rivals)
-        })
+            Some((rivals, online.stamped))
+        })?;
+        if links.are_on() {
+            let (clock, turns) = &mut crowd.turns;
+            *clock += 1;
+            links.tell_all(|_| News::Seated(user, seat, stamped, *clock));
+            for old in rivals.iter().filter(|old| old.node == HERE) {
+                turns.remove(old);
+                links.tell_all(|_| News::Left(user, *old));
+            }
+            turns.insert(seat, *clock);
+        }
+        Some(rivals)
     }
 
-    /// Another node's session, or with no seat its word of the status.
-    pub fn learn(&self, user: UserId, seat: Option<Seat>, stamped: Stamped) {
-        self.0.write().change(user, |online| {
-            online.seats.extend(seat);
+    /// Another node's session with its turn, or else its word of the status.
+    pub fn learn(&self, user: UserId, seated: Option<(Seat, u64)>, stamped: Stamped) {
+        let crowd = &mut *self.0.write();
+        crowd.turns.0 = seated.map_or(0, |(_, turn)| turn).max(crowd.turns.0);
+        crowd.change(user, |online| {
+            online.seats.extend(seated.map(|(seat, _)| seat));
             online.stamped = online.stamped.max(stamped);
         });
     }
@@ -208,7 +225,9 @@ impl Presence {
         let (crowd, links) = (self.0.read(), &self.1.links);
         let (peer, seats) = (links.open(token, number), crowd.seats_on(HERE));
         let stamped = |user| crowd.users.get(user).map(|online| online.stamped).unwrap_or_default();
-        seats.iter().for_each(|(user, seat)| links.tell(peer, &News::Seated(*user, *seat, stamped(user), Vec::new())));
+        for (user, seat) in &seats {
+            links.tell(peer, &News::Seated(*user, *seat, stamped(user), crowd.turn(seat)));
+        }
         (peer, seats)
     }
 
@@ -221,6 +240,7 @@ impl Presence {
             crowd.change(user, |online| online.seats.retain(|other| *other != seat));
         }
         if is_held && seat.node == HERE {
+            crowd.turns.1.remove(&seat);
             self.1.links.tell_all(|_| News::Left(user, seat));
         }
         is_held
@@ -279,7 +299,7 @@ impl Presence {
         self.0.write().attendance.as_mut().map(|it| std::mem::take(&mut it.unreported)).unwrap_or_default()
     }
 
-    pub fn seats(&self, user: UserId) -> SmallVec<[Seat; 1]> {
+    pub fn seats(&self, user: UserId) -> SmallVec<Seat, 1> {
         self.0.read().seats(user).into()
     }
 

@@ -14,7 +14,7 @@ use tokio::task::AbortHandle;
 
 use super::news::VERSION;
 use crate::outbound::Outbound;
-use crate::runtime::Backend;
+use crate::runtime::{Backend, within};
 
 const PATIENCE: Duration = Duration::from_secs(2);
 /// Past this the oldest are dropped, and their senders repeat them.
@@ -118,6 +118,6 @@ impl Inbox {
                 }
             }
         };
-        smol::future::or(next, async { (smol::Timer::after(PATIENCE).await, Err(anyhow!("it is silent"))).1 }).await
+        within(PATIENCE, next).await.context("it is silent")?
     }
 }

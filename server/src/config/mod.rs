@@ -32,3 +32,8 @@ pub use rules::*;
 pub use settings::*;
 pub use values::{Cron, Fields, Secret, Url, Within};
 pub use words::*;
+
+/// For a setting that needs a Cargo feature.
+pub fn left_out(feature: &str) -> anyhow::Error {
+    anyhow::anyhow!("this build leaves out the Cargo feature `{feature}`")
+}

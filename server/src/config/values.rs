@@ -46,7 +46,7 @@ values! {
     Option<Url>, "string", |text| optional(text, Url::parse), |it| it.as_ref().map(|it| it.0.to_string());
     Vec<String>, "texts", |text| texts(text), |it| it;
     Fields, "map", |text| fields(text), |it| it;
-    PathBuf, "string", |text| Some(text.into()).filter(|_| !text.is_empty()).ok_or("a path"), |it| it.to_string_lossy();
+    PathBuf, "string", |text| (!text.is_empty()).then(|| text.into()).ok_or("a path"), |it| it.to_string_lossy();
     IpAddr, "string", |text| address(text), |it| it;
     Cron, "string", |text| Self::new(text), |it| it.text;
     Vec<IpNet>, "texts", |text| ranges(text), |it| Vec::from_iter(it.iter().map(IpNet::to_string));

@@ -18,7 +18,7 @@ pub(super) struct Lines {
 }
 
 /// How many events each topic had.
-pub struct Mark(SmallVec<[usize; 4]>);
+pub struct Mark(SmallVec<usize, 4>);
 
 impl Lines {
     /// Each event's key and JSON. An empty key is none.

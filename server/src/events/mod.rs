@@ -2,6 +2,7 @@
 
 mod batch;
 mod file;
+#[cfg(feature = "kafka")]
 mod kafka;
 mod webhook;
 
@@ -28,6 +29,7 @@ pub struct Sink {
 
 enum Outlet {
     File(file::Files),
+    #[cfg(feature = "kafka")]
     Kafka(kafka::Kafka),
     Webhook(Box<Webhook>),
 }
@@ -68,6 +70,9 @@ impl Sink {
     fn new(kind: SinkKind, settings: &Settings, outbound: &Outbound) -> Result<Self> {
         let sinks = &settings.sink;
         let (outlet, batch_bytes) = match kind {
+            #[cfg(not(feature = "kafka"))]
+            SinkKind::Kafka => return Err(crate::config::left_out("kafka")),
+            #[cfg(feature = "kafka")]
             SinkKind::Kafka => {
                 (Outlet::Kafka(kafka::Kafka::new(&sinks.kafka, outbound).context("turms.sink.kafka")?), BATCH_BYTES)
             }
@@ -86,6 +91,7 @@ impl Sink {
     pub async fn write(&self, batch: Arc<Batch>) -> bool {
         let written = match &self.outlet {
             Outlet::File(files) => files.write(batch).await,
+            #[cfg(feature = "kafka")]
             Outlet::Kafka(kafka) => kafka.write(batch).await,
             Outlet::Webhook(webhook) => webhook.write(&batch, self.batch_bytes).await,
         };

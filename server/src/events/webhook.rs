@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use aws_lc_rs::hmac;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use bytes::Bytes;
 use hyper::header::CONTENT_TYPE;
 use hyper::{Request, Uri};
-use ring::hmac;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::Batch;

@@ -15,12 +15,15 @@ use super::connection::{Connection, Phase};
 use super::intake::Waiting;
 use super::sends::Send;
 use super::worker::Worker;
+use crate::cluster::Crowd;
 use crate::runtime::Key;
-use crate::service::{Admission, Caller, Claim, Handled, Offence, Outcome, Refusal, Result, client_key};
+use crate::service::{Admission, Caller, Claim, Handled, Handling, Offence, Outcome, Refusal, Result, client_key};
 use crate::store::{Committed, Error};
 
 /// The `request_id` of a refusal when the request's own cannot be read.
 const UNKNOWN_REQUEST_ID: i64 = -1;
+/// Logins wait for that lock, but taking it for each send would pass it from core to core.
+const PUSHES_PER_LOCK: usize = 128;
 
 /// Where an answer goes.
 #[derive(Clone, Copy)]
@@ -121,7 +124,7 @@ impl<'a> Worker<'a> {
     /// Its resume token is revoked first.
     fn log_out(&mut self, key: Key, caller: Caller, request: TurmsRequest) {
         let handler = self.service.handle(&self.settings, (caller, self.seat(key, caller.device)), request, || None);
-        if self.poll_or_park(key, handler, move |_| Finished::Logout(key)).is_some() {
+        if self.poll_or_park(key, Box::pin(handler.end()), move |_| Finished::Logout(key)).is_some() {
             self.close(key, CloseStatus::DISCONNECTED_BY_CLIENT, None);
         }
     }
@@ -130,7 +133,11 @@ impl<'a> Worker<'a> {
     fn on_request(&mut self, asker: Asker, caller: Caller, request: TurmsRequest) {
         self.hear(asker.key, false);
         let session = (caller, self.seat(asker.key, caller.device));
-        let handler = self.service.handle(&self.settings, session, request, || self.reactor.local_address(asker.key));
+        let handler =
+            match self.service.handle(&self.settings, session, request, || self.reactor.local_address(asker.key)) {
+                Handling::Done(handled) => return self.conclude(asker, caller, handled),
+                Handling::Waiting(handler) => handler,
+            };
         let finished = move |handled| Finished::Request(asker, caller, Box::new(handled));
         if let Some(handled) = self.poll_or_park(asker.key, handler, finished) {
             self.conclude(asker, caller, handled);
@@ -196,7 +203,7 @@ impl<'a> Worker<'a> {
             Ok(Handled::Done(Outcome { code, data })) => self.answer(asker, code, data),
             Ok(Handled::Fleeting(relay)) => {
                 self.answer(asker, Code::OK, None);
-                self.tell(caller, relay);
+                self.tell(&self.service.presence.crowd(), caller, relay);
             }
             Ok(Handled::Watching(targets)) => {
                 // What the watches before these have told must not come after the answer.
@@ -211,7 +218,17 @@ impl<'a> Worker<'a> {
     /// Answers and relays the sends that have reached the disk.
     pub(super) fn finish_sends(&mut self) {
         self.sends.poll();
-        while let Some((receipt, send)) = self.sends.next_stored() {
+        while self.sends.has_stored() {
+            self.finish_some_sends(&self.service.presence.crowd());
+        }
+    }
+
+    fn finish_some_sends(&mut self, crowd: &Crowd) {
+        let mut pushes = 0;
+        while pushes < PUSHES_PER_LOCK
+            && let Some((receipt, send)) = self.sends.next_stored()
+        {
+            pushes += send.checked.as_ref().map_or(1, |relay| relay.recipients.estimate());
             if let Some(key) =
                 send.client_key().filter(|_| self.reactor.state(send.asker.key).is_some_and(|it| it.is_open()))
             {
@@ -227,7 +244,7 @@ impl<'a> Worker<'a> {
                 (Ok(Committed::Message(head)), Ok(mut relay)) => {
                     self.meters.messages.add(1);
                     self.answer(asker, Code::OK, Some(relay.stored_as(&head)));
-                    self.tell(caller, relay);
+                    self.tell(crowd, caller, relay);
                 }
                 (Ok(Committed::Before(id)), _) => self.answer(asker, Code::OK, Some(DataKind::Long(id))),
                 (Ok(_), Err((_, refusal))) => self.refuse(asker, refusal),

@@ -143,7 +143,8 @@ impl<'a> Posts<'a> {
     /// Gives back what a burst has left allocated.
     pub(super) fn trim(&mut self) {
         if self.is_idle() && self.flight.is_none() {
-            (self.batch, self.spare, self.paused) = (self.collector.batch(), None, self.paused.drain(..).collect());
+            (self.batch, self.spare) = (self.collector.batch(), None);
+            self.paused.shrink_to_fit();
         }
     }
 }

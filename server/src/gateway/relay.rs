@@ -4,7 +4,7 @@ use turms_proto::{Proto, RequestKind, TurmsNotification};
 
 use super::connection::Connection;
 use super::worker::Worker;
-use crate::cluster::{HERE, Seat};
+use crate::cluster::{Crowd, HERE, Seat};
 use crate::runtime::Payload;
 use crate::service::{Caller, Relay};
 
@@ -14,12 +14,12 @@ fn client_key(notification: &mut TurmsNotification) -> Option<&mut Option<bytes:
 }
 
 impl Worker<'_> {
-    pub(super) fn tell(&mut self, caller: Caller, Relay { request, recipients, to_own_devices }: Relay) {
+    #[inline]
+    pub(super) fn tell(&mut self, crowd: &Crowd, caller: Caller, Relay { request, recipients, to_own_devices }: Relay) {
         let mut notification = TurmsNotification::relay(self.clock.date, caller.user, request);
         let key = client_key(&mut notification).and_then(Option::take);
         let mut payload = self.reactor.payload(|out| notification.encode(out));
-        let crowd = self.service.presence.crowd();
-        recipients.visit(&crowd, |user| {
+        recipients.visit(crowd, |user| {
             crowd.seats(user).iter().filter(|_| user != caller.user).for_each(|seat| self.address(*seat, payload));
         });
         let own = if to_own_devices { crowd.seats(caller.user) } else { &[] };

@@ -119,6 +119,10 @@ impl<'a> Sends<'a> {
         true
     }
 
+    pub(super) fn has_stored(&self) -> bool {
+        self.receipts.len() > 0
+    }
+
     #[inline]
     pub(super) fn next_stored(&mut self) -> Option<(Receipt, Send)> {
         Some((self.receipts.next()?, self.queue.pop_front()?))

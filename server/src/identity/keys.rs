@@ -4,9 +4,9 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use aws_lc_rs::hmac::{self, HMAC_SHA256, HMAC_SHA384, HMAC_SHA512};
+use aws_lc_rs::signature::*;
 use p12_keystore::{KeyStoreEntry, Pkcs12ImportPolicy};
-use ring::hmac::{self, HMAC_SHA256, HMAC_SHA384, HMAC_SHA512};
-use ring::signature::*;
 use x509_parser::prelude::{FromDer, Pem, SubjectPublicKeyInfo, X509Certificate};
 use x509_parser::public_key::PublicKey as Parsed;
 
@@ -17,7 +17,6 @@ enum Family {
     Rsa(&'static RsaParameters),
     /// With the bytes of a point.
     Curve(&'static EcdsaVerificationAlgorithm, usize),
-    P521,
 }
 
 pub(super) fn load(jwt: &Jwt) -> Result<Vec<(&'static str, Key)>> {
@@ -33,7 +32,7 @@ pub(super) fn load(jwt: &Jwt) -> Result<Vec<(&'static str, Key)>> {
         ("PS512", public(&jwt.ps512, Family::Rsa(&RSA_PSS_2048_8192_SHA512))),
         ("ES256", public(&jwt.ecdsa256, Family::Curve(&ECDSA_P256_SHA256_FIXED, 65))),
         ("ES384", public(&jwt.ecdsa384, Family::Curve(&ECDSA_P384_SHA384_FIXED, 97))),
-        ("ES512", public(&jwt.ecdsa512, Family::P521)),
+        ("ES512", public(&jwt.ecdsa512, Family::Curve(&ECDSA_P521_SHA512_FIXED, 133))),
     ];
     let given = all.into_iter().filter_map(|(name, key)| Some((name, key.transpose()?)));
     given.map(|(name, key)| Ok((name, key.with_context(|| format!("the key for {name}"))?))).collect()
@@ -88,9 +87,6 @@ fn public(settings: &PublicKey, family: Family) -> Result<Option<Key>> {
         (Family::Rsa(_), _) => bail!("it is not an RSA key of 2048 to 8192 bits"),
         (Family::Curve(curve, length), Parsed::EC(_)) if bytes.len() == length => {
             Key::Public(UnparsedPublicKey::new(curve, bytes))
-        }
-        (Family::P521, _) if bytes.len() == 133 => {
-            Key::P521(p521::ecdsa::VerifyingKey::from_sec1_bytes(&bytes).ok().context("it is malformed")?.into())
         }
         _ => bail!("it is not a key of that algorithm's curve"),
     }))

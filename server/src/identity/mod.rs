@@ -3,6 +3,7 @@
 mod http;
 mod jwt;
 mod keys;
+#[cfg(feature = "ldap")]
 mod ldap;
 
 use std::collections::BTreeMap;
@@ -19,6 +20,7 @@ use crate::outbound::Outbound;
 pub enum Provider {
     Jwt(jwt::Verifier),
     Http(Box<http::Authority>),
+    #[cfg(feature = "ldap")]
     Ldap(ldap::Directory),
 }
 
@@ -47,6 +49,9 @@ impl Provider {
             IdentityKind::Http => {
                 ("http", http::Authority::new(&settings.http, outbound).map(|it| Self::Http(it.into())))
             }
+            #[cfg(not(feature = "ldap"))]
+            IdentityKind::Ldap => ("ldap", Err(config::left_out("ldap"))),
+            #[cfg(feature = "ldap")]
             IdentityKind::Ldap => ("ldap", ldap::Directory::new(&settings.ldap, outbound).map(Self::Ldap)),
             IdentityKind::Password | IdentityKind::Noop => return Ok(None),
         };
@@ -58,6 +63,7 @@ impl Provider {
         match self {
             Self::Jwt(verifier) => verifier.check(login.user_id, password),
             Self::Http(authority) => authority.ask(login, address).await,
+            #[cfg(feature = "ldap")]
             Self::Ldap(directory) => directory.check(login.user_id, password).await.map(|()| Policy::ALL),
         }
     }

@@ -20,6 +20,7 @@ use tungstenite::protocol::frame::coding::{Control, Data, OpCode};
 use turms_proto::{Code, CreateSessionRequest, Proto, RequestKind, TurmsNotification, TurmsRequest, framing};
 
 use crate::outbound::{Duplex, HttpClient, Outbound};
+use crate::runtime::within;
 use crate::runtime::{Compute, Threads};
 use crate::transport::websocket::unmask;
 
@@ -71,10 +72,6 @@ pub(super) struct Link {
 
 impl Link {
     pub(super) async fn log_in(dialer: &Dialer, server: &Uri, user_id: i64, password: &str) -> Result<Self> {
-        let late = async {
-            Timer::after(PATIENCE).await;
-            bail!("no answer to the login")
-        };
         let login = async {
             let mut link = Self::open(dialer, server).await?;
             let login =
@@ -91,7 +88,7 @@ impl Link {
                 }
             }
         };
-        login.or(late).await
+        within(PATIENCE, login).await.context("no answer to the login")?
     }
 
     async fn open(dialer: &Dialer, url: &Uri) -> Result<Self> {

@@ -34,6 +34,7 @@ mod meeting;
 mod message;
 mod petition;
 mod policy;
+mod roster;
 mod user;
 
 pub use admin::*;
@@ -48,6 +49,7 @@ pub use meeting::*;
 pub use message::*;
 pub use petition::*;
 pub use policy::Policy;
+pub use roster::*;
 use serde_json::Value;
 pub use user::*;
 
@@ -117,3 +119,7 @@ pub mod id {
         });
     }
 }
+
+/// What a commit has made stale in the caches: tables, each with the first part of an id.
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
+pub struct StaleKeys(pub std::collections::BTreeSet<(u8, i64)>);

@@ -3,20 +3,20 @@
 use std::pin::Pin;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use bytes::Bytes;
 use http_body_util::{BodyExt, Full, Limited};
 use hyper::client::conn::http1::{self, SendRequest};
 use hyper::header::{HOST, HeaderName, HeaderValue};
 use hyper::{HeaderMap, Request, Response, Uri};
 use parking_lot::Mutex;
-use smol::Timer;
 use smol::future::{FutureExt, poll_once};
 use smol::lock::Semaphore;
 use smol_hyper::rt::FuturesIo;
 
 use super::{Destination, Outbound};
 use crate::config::Fields;
+use crate::runtime::within;
 
 /// Further calls wait, within their timeout.
 const MAX_CONNECTIONS: usize = 128;
@@ -55,7 +55,6 @@ impl HttpClient {
     pub async fn call(&self, mut request: Request<Bytes>) -> Result<Response<Bytes>> {
         request.headers_mut().entry(HOST).or_insert_with(|| self.host.clone());
         *request.uri_mut() = request.uri().path_and_query().cloned().map(Into::into).unwrap_or_default();
-        let late = async { (Timer::after(self.timeout).await, Err(anyhow!("no answer in {:?}", self.timeout))).1 };
         let answer = async {
             let _place = self.places.acquire().await;
             if let Some(kept) = self.take_idle().await
@@ -67,7 +66,7 @@ impl HttpClient {
                 http1::handshake(FuturesIo::new(self.destination.connect(|_| Ok(())).await?)).await?;
             self.exchange(Connection { sender, driver: Some(Box::pin(async { drop(driver.await) })) }, request).await
         };
-        answer.or(late).await
+        within(self.timeout, answer).await.with_context(|| format!("no answer in {:?}", self.timeout))?
     }
 
     async fn take_idle(&self) -> Option<Connection> {

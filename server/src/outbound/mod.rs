@@ -5,9 +5,11 @@ mod http;
 use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 use std::{fmt, io};
 
 use anyhow::{Context, Result, ensure};
+use async_net::TcpStream;
 use futures_rustls::TlsConnector;
 use hyper::Uri;
 use parking_lot::Mutex;
@@ -16,11 +18,13 @@ use rustls::{ClientConfig, RootCertStore};
 use smol::io::{AsyncRead, AsyncWrite};
 
 pub use self::http::{HttpClient, header_map};
-use crate::runtime::{Backend, Compute};
+#[cfg(feature = "tokio")]
+use crate::runtime::Backend;
+use crate::runtime::{Compute, within};
 use crate::transport::tls;
 
 /// For an address of a host that has another.
-const ADDRESS_PATIENCE: std::time::Duration = std::time::Duration::from_secs(1);
+const ADDRESS_PATIENCE: Duration = Duration::from_secs(1);
 
 pub trait Duplex: AsyncRead + AsyncWrite + Send + Unpin {}
 
@@ -32,6 +36,7 @@ pub struct Outbound {
     /// `None` trusts what the system does.
     trusted: Option<PathBuf>,
     tls: Mutex<Option<Arc<ClientConfig>>>,
+    #[cfg(feature = "tokio")]
     backend: Mutex<Option<Arc<Backend>>>,
 }
 
@@ -51,7 +56,13 @@ fn once<T>(place: &Mutex<Option<Arc<T>>>, make: impl FnOnce() -> Result<T>) -> R
 
 impl Outbound {
     pub fn new(compute: Compute, trusted: Option<PathBuf>) -> Self {
-        Self { compute, trusted, tls: Mutex::default(), backend: Mutex::default() }
+        Self {
+            compute,
+            trusted,
+            tls: Mutex::default(),
+            #[cfg(feature = "tokio")]
+            backend: Mutex::default(),
+        }
     }
 
     pub fn tls(&self) -> Result<Arc<ClientConfig>> {
@@ -67,6 +78,7 @@ impl Outbound {
         })
     }
 
+    #[cfg(feature = "tokio")]
     pub fn backend(&self) -> Result<Arc<Backend>> {
         once(&self.backend, || Ok(Backend::start()?))
     }
@@ -107,9 +119,9 @@ impl Destination {
         };
         let mut stream = Err(io::ErrorKind::NotFound.into());
         for (address, left) in addresses.iter().zip((0..addresses.len()).rev()) {
-            let patience = if left > 0 { smol::Timer::after(ADDRESS_PATIENCE) } else { smol::Timer::never() };
-            let silence = async { (patience.await, Err(io::ErrorKind::TimedOut.into())).1 };
-            stream = smol::future::or(async_net::TcpStream::connect(address), silence).await;
+            let connected =
+                within(if left > 0 { ADDRESS_PATIENCE } else { Duration::MAX }, TcpStream::connect(address));
+            stream = connected.await.unwrap_or(Err(io::ErrorKind::TimedOut.into()));
             if stream.is_ok() {
                 break;
             }

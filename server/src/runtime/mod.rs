@@ -2,9 +2,11 @@
 
 mod acceptor;
 mod alarm;
+#[cfg(feature = "tokio")]
 mod backend;
 mod budget;
 mod compute;
+mod deadline;
 mod disk;
 mod mailbox;
 mod meter;
@@ -19,9 +21,11 @@ mod wheel;
 
 pub use acceptor::{Acceptor, listen};
 pub use alarm::Alarm;
+#[cfg(feature = "tokio")]
 pub use backend::{Backend, Hosted};
 pub use budget::Budget;
 pub use compute::{Busy, Compute, allow_waiting, give_way};
+pub use deadline::within;
 pub use disk::{create_dir_durably, sync_dir};
 pub use mailbox::Mailbox;
 pub use meter::{Histogram, Meter};

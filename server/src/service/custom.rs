@@ -8,7 +8,7 @@ use turms_proto::{Value, ValueKind};
 use super::check::{legal, set_of};
 use super::{Refusal, Result};
 use crate::config::{CustomAttributes, CustomSettings, Declaration, ListRule, ValueRule, ValueType};
-use crate::model::{CustomValue, CustomValues, Preferences, bump};
+use crate::model::{CustomValue, CustomValues, Preferences, now};
 
 type Given = BTreeMap<ByteString, Value>;
 
@@ -41,7 +41,7 @@ pub(super) fn merge_settings(
     old: Option<Preferences>,
 ) -> Result<Option<Preferences>> {
     let mut new = old.unwrap_or_default();
-    bump(&mut new.last_updated_date);
+    new.touch();
     Ok(merge(&rules.declared, rules.ignore_unknown_settings_on_upsert, given, &mut new.values)?.then_some(new))
 }
 
@@ -58,7 +58,12 @@ pub(super) fn doomed_names(rules: &CustomSettings, names: &[ByteString]) -> Resu
 impl Preferences {
     pub(super) fn delete(&mut self, stored_names: &[String]) {
         self.values.retain(|name, _| !stored_names.contains(name));
-        bump(&mut self.last_updated_date);
+        self.touch();
+    }
+
+    /// Two writes may share a date, since clients ask for those from a date on.
+    fn touch(&mut self) {
+        self.last_updated_date = now().max(self.last_updated_date);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use ring::hmac;
+use aws_lc_rs::hmac;
 use subtle::ConstantTimeEq;
 use turms_proto::{self as proto, *};
 

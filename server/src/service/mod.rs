@@ -48,7 +48,7 @@ pub use self::login::Admission;
 pub use self::message::{MessageEdit, Post};
 pub use self::outcome::*;
 pub use self::parts::Parts;
-pub use self::requests::client_key;
+pub use self::requests::{Handling, client_key};
 pub use self::seats::Claim;
 pub use self::throttle::{Bucket, network};
 pub use self::tx::Tx;

@@ -112,12 +112,11 @@ impl Service {
         if let Some(id) = id {
             ensure(self.nodes().await?.iter().any(|node| node.id == id), Code::NONEXISTENT_MEMBER_TO_BE_LEADER)?;
             let date = now().max(self.leader().map_or(0, |leader| leader.election_date + 1));
+            let is_up = self.running_nodes().iter().any(|(_, node, _)| node.id == id && self.may_lead(node));
+            ensure(is_up, Code::NOT_QUALIFIED_MEMBER_TO_BE_LEADER)?;
             let pick = |node: &mut Node| {
-                ensure(
-                    self.may_lead(&Node { is_healthy: true, ..node.clone() }),
-                    Code::NOT_QUALIFIED_MEMBER_TO_BE_LEADER,
-                )
-                .map(|()| node.election_date = date)
+                node.election_date = date;
+                Ok(())
             };
             self.update_running_node(&id, pick).await?.ok_or(Code::NOT_QUALIFIED_MEMBER_TO_BE_LEADER)?;
         }

@@ -8,9 +8,9 @@ use bytes::Bytes;
 use turms_proto::{Code, DataKind, DeviceType, RequestKind, TurmsRequest};
 
 use crate::cluster::Crowd;
-use crate::model::{Draft, MessageHead, UserId};
+use crate::model::{Draft, MessageHead, Roster, UserId};
 use crate::runtime::Busy;
-use crate::store::{self, Roster};
+use crate::store;
 
 pub type Result<T = ()> = std::result::Result<T, Refusal>;
 

@@ -5,6 +5,7 @@ use turms_proto::{CloseStatus, Code, DeviceType};
 use super::{Refusal, Result, Service};
 use crate::cluster::{HERE, News, Peer, PeerId, Seat};
 use crate::model::{Millis, Party, UserId};
+#[cfg(feature = "cluster")]
 use crate::store::Holder;
 
 impl Service {
@@ -25,6 +26,7 @@ impl Service {
     }
 
     /// Unless it has said farewell, what it has stored from that time on may have gone unannounced.
+    #[cfg(feature = "cluster")]
     pub async fn part_with(&self, peer: &Peer, holder: &Holder, since: Millis) -> Result {
         self.workers.links.close(peer.id);
         self.forget_sessions_on(peer.id);
@@ -35,6 +37,7 @@ impl Service {
         self.close_sessions_served_by(holder, since).await
     }
 
+    #[cfg(feature = "cluster")]
     async fn close_sessions_served_by(&self, holder: &Holder, since: Millis) -> Result {
         let Some(store) = self.store.mongo() else { return Ok(()) };
         for party in store.parties_served(holder, since).await? {
@@ -101,12 +104,12 @@ impl Service {
             News::Overrun => self.close_all_sessions(),
             News::Close(seat, why) => workers.close([seat], why),
             News::KeepAlive(seat) => workers.keep_alive(seat),
-            News::Seated(user, seat, status, displaced) => {
+            News::Seated(user, seat, status, turn) => {
                 if self.presence.seats(user).iter().any(|it| it.device == seat.device) {
                     self.locations.set(self.spot(user, seat.device), None);
                 }
-                self.presence.learn(user, Some(Seat { node: peer, ..seat }), status);
-                self.yield_to(user, seat.device, |own| displaced.contains(own) || number < own_number);
+                self.presence.learn(user, Some((Seat { node: peer, ..seat }, turn)), status);
+                self.yield_to(user, seat.device, |own| (self.presence.crowd().turn(own), own_number) < (turn, number));
             }
             News::Left(user, seat) => self.leave(user, Seat { node: peer, ..seat }),
             News::Status(user, status) => self.presence.learn(user, None, status),
@@ -131,7 +134,7 @@ impl Service {
         Ok(())
     }
 
-    /// Of two rival logins that knew nothing of each other, the one on the node with the lower number stays.
+    /// Rival logins are ordered by turn and then by node number, the same on every node, and the last one stays.
     fn yield_to(&self, user: UserId, device: DeviceType, has_lost: impl Fn(&Seat) -> bool) {
         let (rivals, _) = self.rivals(device);
         let own = self.presence.seats(user).into_iter().filter(|it| it.node == HERE && rivals.contains(&it.device));

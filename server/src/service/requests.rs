@@ -12,7 +12,20 @@ use crate::cluster::Seat;
 use crate::config::{Settings, Shape};
 use crate::health::Fault;
 
-pub type Handler<'a> = Pin<Box<dyn Future<Output = Result<Handled>> + Send + 'a>>;
+#[expect(clippy::large_enum_variant, reason = "the largest is a send, which should not allocate")]
+pub enum Handling<'a> {
+    Done(Result<Handled>),
+    Waiting(Pin<Box<dyn Future<Output = Result<Handled>> + Send + 'a>>),
+}
+
+impl Handling<'_> {
+    pub async fn end(self) -> Result<Handled> {
+        match self {
+            Self::Done(handled) => handled,
+            Self::Waiting(handler) => handler.await,
+        }
+    }
+}
 
 /// Of a send that has one.
 #[inline]
@@ -32,20 +45,22 @@ impl Service {
         (caller, seat): (Caller, Seat),
         mut request: TurmsRequest,
         here: impl FnOnce() -> Option<IpAddr>,
-    ) -> Handler<'_> {
+    ) -> Handling<'_> {
         if let Some(early) = self.before_handling(settings, &mut request) {
-            return Box::pin(std::future::ready(early));
+            return Handling::Done(early);
         }
         let here = match request.kind {
             Some(Kind::CreateMessage(_)) if settings.runtime.shape != Shape::ThreadPool => {
-                return Box::pin(self.create_message(caller, request));
+                return self.start_send(settings, caller, request);
             }
             Some(Kind::QueryResourceUploadInfo(_) | Kind::QueryResourceDownloadInfo(_)) => here(),
             _ => None,
         };
         let (service, key) = (self.clone(), client_key(&request).cloned());
         let served = self.compute.run_async(async move { service.serve(caller, seat, here, request).await });
-        Box::pin(async move { served.await.unwrap_or_else(|busy| Handled::refuse_send(key, busy.into())) })
+        Handling::Waiting(Box::pin(async move {
+            served.await.unwrap_or_else(|busy| Handled::refuse_send(key, busy.into()))
+        }))
     }
 
     /// `None` lets the request go on, perhaps with words masked.

@@ -7,8 +7,7 @@ use turms_proto::{RequestKind, TurmsNotification, TurmsRequest};
 use super::tx::Effect;
 use super::{Caller, Result, Service, Tx};
 use crate::config::{Notice, Notices};
-use crate::model::{GroupId, Party, Relationship, UserId, now};
-use crate::store::Roster;
+use crate::model::{GroupId, Party, Relationship, Roster, UserId, now};
 
 #[derive(Default)]
 pub(super) struct Telling {

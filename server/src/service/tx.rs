@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
 
 use smol::lock::MutexGuard;
 use turms_proto::{CloseStatus, Code, DeviceType, TurmsRequest, UserStatus};
@@ -12,11 +13,12 @@ use super::tell::Telling;
 use super::{Caller, Refusal, Result, Service};
 use crate::cluster::News;
 use crate::config::Settings;
-use crate::model::{Draft, Party, Position, UserId};
+use crate::model::{Draft, Millis, Party, Position, UserId, now};
 use crate::store::{self, Record, Store, Transaction};
 
 /// A writer who has its turn loses only to newcomers.
 const MAX_ATTEMPTS: usize = 256;
+const MAX_LEAD: Millis = 5;
 const LARGE_WRITE_KEYS: usize = 2048;
 
 pub struct Tx<'a> {
@@ -29,6 +31,8 @@ pub struct Tx<'a> {
     pub(super) is_import: bool,
     /// The lists whose stamps it has moved.
     pub(super) bumped: BTreeSet<(Party, usize)>,
+    /// The latest date that it has stamped.
+    latest_date: Millis,
     /// For a client's request.
     request: Option<(Caller, &'a TurmsRequest)>,
     effects: Vec<Effect<'a>>,
@@ -99,6 +103,7 @@ impl<'a> Tx<'a> {
             records,
             is_import: false,
             bumped,
+            latest_date: 0,
             request,
             effects,
             announcements,
@@ -137,6 +142,12 @@ impl<'a> Tx<'a> {
         }
     }
 
+    /// Moves a date that clients compare with, so that two writes in one millisecond are told apart.
+    pub fn advance(&mut self, stamp: &mut Millis) {
+        *stamp = now().max(stamp.saturating_add(1));
+        self.latest_date = self.latest_date.max(*stamp);
+    }
+
     /// Of the client whose request this is.
     pub(super) fn device(&self) -> Option<DeviceType> {
         self.request.map(|(caller, _)| caller.device)
@@ -163,7 +174,7 @@ impl<'a> Tx<'a> {
     }
 
     pub(super) async fn commit_without_sweep(&mut self) -> Result<bool> {
-        let Self { records, effects, announcements, turn, attempts, .. } =
+        let Self { records, effects, announcements, turn, attempts, latest_date, .. } =
             std::mem::replace(self, Self::new(self.service, self.request));
         let is_for_all = |it: &Effect<'_>| matches!(it, Effect::SetStatus(..) | Effect::Close(..) | Effect::Block(..));
         let concerns_all_nodes = records.touches_caches() || effects.iter().any(is_for_all);
@@ -183,6 +194,10 @@ impl<'a> Tx<'a> {
             stored => stored?,
         };
         drop(turn);
+        // So that nobody is told of a date that has not come. One further ahead is from a clock that has gone back.
+        if let lead @ 1..=MAX_LEAD = latest_date - now() {
+            smol::Timer::after(Duration::from_millis(lead as u64)).await;
+        }
         // The write is stored, so one failure must not keep the rest from following.
         let mut outcome = Ok(true);
         for effect in effects {
@@ -190,9 +205,9 @@ impl<'a> Tx<'a> {
         }
         for (announcement, head) in announcements.into_iter().zip(heads).filter_map(|(it, head)| Some((it?, head))) {
             let announced = self.service.announce(announcement, Some(head.id), head.delivery_date).await;
-            if let (Err(_), Some(Ok(lease))) = (&announced, self.store.mongo().map(|it| it.lease())) {
+            if announced.is_err() {
                 // So that the sessions which have missed it are closed.
-                lease.give_up();
+                self.store.give_up_lease();
             }
             outcome = announced.and(outcome);
         }

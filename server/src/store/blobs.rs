@@ -12,25 +12,25 @@ use bytes::Bytes;
 use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::Error;
+#[cfg(feature = "cluster")]
+use super::Mongo;
 use super::disk::{At, damaged};
-use super::{Error, Mongo};
 use crate::model::Blob;
 use crate::runtime::{Compute, create_dir_durably, sync_dir};
 use crate::store::Result;
 
 const FOLDER: &str = "files";
-const PIECE_BYTES: usize = 64 << 10;
+pub(super) const PIECE_BYTES: usize = 64 << 10;
 const CHECKSUM_BYTES: usize = 8;
 /// So that no one sync takes long.
 const PIECES_PER_SYNC: u64 = 256;
-const PIECES_PER_CHUNK: u64 = 4;
-const CHUNK_BYTES: u64 = PIECES_PER_CHUNK * PIECE_BYTES as u64;
-const CHUNKS_PER_WRITE: u64 = 8;
 
 pub struct Blobs {
     root: PathBuf,
     compute: Compute,
-    mongo: Option<Arc<Mongo>>,
+    #[cfg(feature = "cluster")]
+    pub(super) grid: Option<Arc<Mongo>>,
 }
 
 fn path_in(root: &Path, id: i64) -> PathBuf {
@@ -76,9 +76,21 @@ fn checksum(piece: &[u8], blob: i64, number: u64) -> [u8; CHECKSUM_BYTES] {
 
 impl Blobs {
     /// The store must be locked.
-    pub(super) fn open(data_dir: &Path, compute: Compute, mongo: Option<Arc<Mongo>>) -> Result<Self> {
-        let blobs = Self { root: data_dir.join(FOLDER), compute, mongo };
+    pub(super) fn open(data_dir: &Path, compute: Compute) -> Result<Self> {
+        let blobs = Self {
+            root: data_dir.join(FOLDER),
+            compute,
+            #[cfg(feature = "cluster")]
+            grid: None,
+        };
         ignore_absence(fs::remove_dir_all(blobs.incoming())).at(&blobs.incoming()).map(|()| blobs)
+    }
+
+    fn are_on_disk(&self) -> bool {
+        cfg_select! {
+            feature = "cluster" => self.grid.is_none(),
+            _ => true,
+        }
     }
 
     fn incoming(&self) -> PathBuf {
@@ -98,7 +110,8 @@ impl Blobs {
 
     /// `None` if it is not there.
     pub async fn read(&self, blob: Blob) -> Result<Option<BlobReader>> {
-        if let Some(mongo) = &self.mongo {
+        #[cfg(feature = "cluster")]
+        if let Some(mongo) = &self.grid {
             return Ok(mongo
                 .has_file(blob.id)
                 .await?
@@ -118,21 +131,22 @@ impl Blobs {
     }
 
     pub fn missing(&self, blob: Blob) -> Error {
-        if self.mongo.is_some() { incomplete(blob) } else { damaged(&self.path(blob.id), "it is missing") }
+        #[cfg(feature = "cluster")]
+        if self.grid.is_some() {
+            return Mongo::incomplete(blob);
+        }
+        damaged(&self.path(blob.id), "it is missing")
     }
 
     pub async fn remove(&self, id: i64) -> Result {
-        if let Some(mongo) = &self.mongo {
+        #[cfg(feature = "cluster")]
+        if let Some(mongo) = &self.grid {
             return mongo.remove_file(id).await;
         }
         let path = self.path(id);
         let remove = move || ignore_absence(fs::remove_file(&path).and_then(|()| sync_dir(folder_of(&path)))).at(&path);
         self.compute.run(remove).await?
     }
-}
-
-fn incomplete(blob: Blob) -> Error {
-    Error::Damaged(format!("the file {} in GridFS is incomplete", blob.id).into())
 }
 
 fn ignore_absence(done: io::Result<()>) -> io::Result<()> {
@@ -164,7 +178,7 @@ impl BlobWriter<'_> {
             (self.blob.size, bytes) = (self.blob.size + some.len() as u64, rest);
             if self.piece.len() == PIECE_BYTES
                 && (self.end_piece()? + 1) % PIECES_PER_SYNC == 0
-                && self.blobs.mongo.is_none()
+                && self.blobs.are_on_disk()
             {
                 let file = self.file.as_file().try_clone().at(self.file.path())?;
                 self.blobs.compute.run_slow(move || file.sync_data()).await?.at(self.file.path())?;
@@ -187,8 +201,11 @@ impl BlobWriter<'_> {
         if !self.piece.is_empty() {
             self.end_piece()?;
         }
-        if let Some(mongo) = &self.blobs.mongo {
-            return self.upload(mongo).await;
+        #[cfg(feature = "cluster")]
+        if let Some(mongo) = &self.blobs.grid {
+            return mongo
+                .write_file(self.blob, |at| read_piece(self.file.as_file(), self.file.path(), self.blob, at))
+                .await;
         }
         let (file, path) = (self.file, self.blobs.path(self.blob.id));
         let keep = move || {
@@ -197,20 +214,6 @@ impl BlobWriter<'_> {
             moved.and_then(|_| sync_dir(folder)).at(&path)
         };
         self.blobs.compute.run_slow(keep).await?
-    }
-
-    async fn upload(&self, mongo: &Mongo) -> Result {
-        let (blob, mut chunks) = (self.blob, Vec::new());
-        for number in 0..blob.size.div_ceil(CHUNK_BYTES) {
-            let span = number * CHUNK_BYTES..blob.size.min((number + 1) * CHUNK_BYTES);
-            let pieces =
-                span.clone().step_by(PIECE_BYTES).map(|at| read_piece(self.file.as_file(), self.file.path(), blob, at));
-            chunks.push((number, pieces.collect::<Result<Vec<_>>>()?.concat()));
-            if span.end == blob.size || (number + 1) % CHUNKS_PER_WRITE == 0 {
-                mongo.write_chunks(blob.id, std::mem::take(&mut chunks)).await?;
-            }
-        }
-        mongo.finish_file(blob, CHUNK_BYTES as usize).await
     }
 }
 
@@ -222,20 +225,17 @@ pub struct BlobReader {
 
 enum Place {
     Disk(File, PathBuf),
+    #[cfg(feature = "cluster")]
     GridFs(Arc<Mongo>),
 }
 
 impl BlobReader {
     /// Some bytes from an offset within the blob.
     pub async fn read_at(&self, offset: u64) -> Result<Bytes> {
-        let (blob, skipped) = (self.blob, offset % CHUNK_BYTES);
         match &self.place {
-            Place::Disk(file, path) => read_piece(file, path, blob, offset),
-            Place::GridFs(mongo) => {
-                let length = blob.size.saturating_sub(offset - skipped).min(CHUNK_BYTES) as usize;
-                let chunk = mongo.read_chunk(blob.id, offset / CHUNK_BYTES).await?.filter(|it| it.len() == length);
-                Ok(Bytes::from(chunk.ok_or_else(|| incomplete(blob))?).slice(length.min(skipped as usize)..))
-            }
+            Place::Disk(file, path) => read_piece(file, path, self.blob, offset),
+            #[cfg(feature = "cluster")]
+            Place::GridFs(grid) => grid.read_file(self.blob, offset).await,
         }
     }
 }

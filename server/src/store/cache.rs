@@ -1,17 +1,14 @@
 //! What every send checks, kept decoded. A commit brings it up to date before the commit can be seen.
 
 use std::any::Any;
-use std::collections::BTreeSet;
 use std::marker::PhantomData;
 use std::ops::Deref;
 use std::sync::Arc;
 
 use quick_cache::sync::DefaultLifecycle;
 use quick_cache::{OptionsBuilder, Weighter};
-use serde::{Deserialize, Serialize};
 
 use super::record::{Key, Record, decode};
-use super::roster::{Roster, Standing};
 use super::{Result, Source, Store};
 use crate::model::*;
 
@@ -36,10 +33,6 @@ pub(super) const fn is_cached(table: u8) -> bool {
             | Membership::TABLE
     )
 }
-
-/// What a commit has made stale.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct StaleKeys(BTreeSet<FamilyId>);
 
 impl StaleKeys {
     pub(super) fn add(&mut self, key: &Key) {
@@ -170,7 +163,16 @@ fn weigh(roster: Roster) -> Weighed<Arc<Roster>> {
     (Arc::new(roster), bytes)
 }
 
-/// All of these are as fresh as a read. A miss is boxed, so that a hit does not pay for the size of its future.
+/// It is boxed, so that a hit does not pay for the size of its future. Its first poll starts nothing, so that a caller
+/// can try for a hit alone.
+fn miss<T>(read: impl Future<Output = T>) -> impl Future<Output = T> {
+    Box::pin(async {
+        smol::future::yield_now().await;
+        read.await
+    })
+}
+
+/// All of these are as fresh as a read.
 impl Store {
     /// The records whose id is, or starts with, `first`.
     #[inline]
@@ -179,7 +181,7 @@ impl Store {
         let id = (R::TABLE, first);
         let (records, _) = match self.cache.families.get(&id) {
             Some(family) => family,
-            None => Box::pin(self.cache.families.get_or_insert_async(&id, self.read_family::<R>(first))).await?,
+            None => miss(self.cache.families.get_or_insert_async(&id, self.read_family::<R>(first))).await?,
         };
         Ok(Family { records, kind: PhantomData })
     }
@@ -209,7 +211,7 @@ impl Store {
             roster.users.shrink_to_fit();
             Result::Ok(weigh(roster))
         };
-        Ok(Box::pin(self.cache.rosters.get_or_insert_async(&group, read)).await?.0)
+        Ok(miss(self.cache.rosters.get_or_insert_async(&group, read)).await?.0)
     }
 
     #[inline]
@@ -222,6 +224,6 @@ impl Store {
             let has_blocks = self.get::<UserLedger>(user).await?.is_some_and(|ledger| ledger.blocks > 0);
             Ok(Reach { is_live, has_blocks })
         };
-        Box::pin(self.cache.reaches.get_or_insert_async(&user, read())).await
+        miss(self.cache.reaches.get_or_insert_async(&user, read())).await
     }
 }

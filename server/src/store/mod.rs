@@ -11,11 +11,11 @@ mod disk;
 #[macro_use]
 mod driver;
 mod embedded;
+#[cfg(feature = "cluster")]
 mod mongo;
 mod names;
 mod query;
 mod record;
-mod roster;
 mod rules;
 mod scan;
 mod schema;
@@ -31,22 +31,22 @@ use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 pub use self::batch::{Batch, Committed, Receipt};
 pub use self::blobs::{BlobReader, BlobWriter, Blobs};
 use self::cache::Cache;
-pub use self::cache::{Family, Reach, StaleKeys};
+pub use self::cache::{Family, Reach};
 pub use self::check::Census;
 pub use self::driver::Audit;
 use self::driver::{Driver, Walk};
 use self::embedded::Embedded;
+#[cfg(feature = "cluster")]
 pub use self::mongo::{Holder, Lease, Mongo, open_database};
 pub use self::query::*;
 pub use self::record::{Index, Record};
 use self::record::{Key, decode};
-pub use self::roster::Roster;
 pub use self::rules::KEY_LIFETIME;
 pub use self::scan::{Scan, Source};
 pub use self::transaction::Transaction;
 use crate::config::Settings;
-use crate::model::{Membership, MessageId, Millis, Party, Position, UserId, id, now};
-use crate::runtime::{Backend, Budget, Busy, Compute, Histogram, Meter};
+use crate::model::{Membership, MessageId, Millis, Party, Position, StaleKeys, UserId, id, now};
+use crate::runtime::{Budget, Busy, Compute, Histogram, Meter};
 
 pub type Result<T = ()> = std::result::Result<T, Error>;
 
@@ -132,27 +132,13 @@ impl Store {
         let (cache, meters) = (Arc::new(Cache::new(own_bytes)), Arc::<Meters>::default());
         let driver =
             Embedded::open(data_dir, cache_bytes - own_bytes, limits, cache.clone(), meters.clone(), compute.clone())?;
-        let blobs = Blobs::open(data_dir, compute, None)?;
+        let blobs = Blobs::open(data_dir, compute)?;
         Ok(Self { meters, blobs, driver: Driver::Embedded(driver), cache, last_id: AtomicI64::new(0) })
     }
 
-    /// Opens a cluster's store, or makes one in an empty database. It commits only under a lease.
-    pub async fn connect(
-        uri: &str,
-        data_dir: &Path,
-        cache_bytes: usize,
-        backend: Arc<Backend>,
-        compute: Compute,
-    ) -> Result<Self> {
-        let (cache, meters) = (Arc::new(Cache::new(cache_bytes)), Arc::<Meters>::default());
-        let driver = Arc::new(Mongo::connect(uri, data_dir, backend, (cache.clone(), meters.clone())).await?);
-        let blobs = Blobs::open(data_dir, compute, Some(driver.clone()))?;
-        Ok(Self { meters, blobs, driver: Driver::Mongo(driver), cache, last_id: AtomicI64::new(0) })
-    }
-
-    /// For its leases.
-    pub fn mongo(&self) -> Option<&Arc<Mongo>> {
-        if let Driver::Mongo(driver) = &self.driver { Some(driver) } else { None }
+    /// In a cluster the node then closes its sessions, and joins anew.
+    pub fn give_up_lease(&self) {
+        let _: Option<()> = on_mongo!(self.driver, give_up_lease());
     }
 
     /// After another node's commit. `None` is everything.
@@ -163,14 +149,15 @@ impl Store {
     /// A candidate for the id of a new record. An admin may have taken it.
     pub fn new_id(&self) -> i64 {
         let now = now();
-        let (Ok(last) | Err(last)) = self.last_id.fetch_update(Relaxed, Relaxed, |last| Some(id::next(last, now)));
-        id::next(last, now) | self.mongo().map_or(0, |driver| driver.node_bits())
+        let last = self.last_id.update(Relaxed, Relaxed, |last| id::next(last, now));
+        id::next(last, now) | on_mongo!(self.driver, node_bits()).unwrap_or(0)
     }
 
     /// All that has been answered lies before it, and all that is begun from now on after it.
     pub async fn position(&self) -> Result<Position> {
         match &self.driver {
             Driver::Embedded(driver) => Ok(driver.position()),
+            #[cfg(feature = "cluster")]
             Driver::Mongo(driver) => Box::pin(driver.position()).await,
         }
     }
@@ -215,6 +202,7 @@ impl Store {
     pub async fn bookmark(&self) -> Result<Bookmark> {
         match &self.driver {
             Driver::Embedded(driver) => Ok(driver.bookmark()),
+            #[cfg(feature = "cluster")]
             Driver::Mongo(driver) => Box::pin(driver.bookmark()).await,
         }
     }
@@ -224,7 +212,11 @@ impl Store {
         // A group that is missing from the list must have been joined after the end. The cache cannot promise that of
         // another node's write.
         let groups = async {
-            if self.mongo().is_some() { self.uncached::<Membership>(user).await } else { self.cached(user).await }
+            if !matches!(self.driver, Driver::Embedded(_)) {
+                self.uncached::<Membership>(user).await
+            } else {
+                self.cached(user).await
+            }
         };
         on!(self.driver, changes(user, groups, from, size))
     }
@@ -244,6 +236,7 @@ impl Store {
     pub fn audit(&self, scope: AuditScope, dates: std::ops::Range<Millis>, newest_first: bool) -> Audit<'_> {
         let walk = match &self.driver {
             Driver::Embedded(driver) => Walk::Embedded(driver.audit(scope, dates, newest_first)),
+            #[cfg(feature = "cluster")]
             Driver::Mongo(driver) => Walk::Mongo(driver.audit(scope, dates, newest_first)),
         };
         Audit { walk, newest_first }
@@ -256,20 +249,21 @@ impl Store {
 
     /// From now on the journal has the messages. The embedded one is the log itself, and always has.
     pub fn keep_journal(&self) {
-        self.mongo().inspect(|driver| driver.keep_journal());
+        let _: Option<()> = on_mongo!(self.driver, keep_journal());
     }
 
     /// About how much of the journal lies after the position.
     pub async fn journal_bytes(&self, from: Position) -> Result<u64> {
         match &self.driver {
             Driver::Embedded(driver) => Ok(driver.position().offset.saturating_sub(from.offset)),
+            #[cfg(feature = "cluster")]
             Driver::Mongo(driver) => driver.journal_bytes(from).await,
         }
     }
 
     /// The journal before the position is needed no more.
     pub async fn forget_journal(&self, end: Position) -> Result {
-        if let Some(driver) = self.mongo() { driver.forget_journal(end).await } else { Ok(()) }
+        on_mongo!(self.driver, forget_journal(end).await).unwrap_or(Ok(()))
     }
 
     /// Erases the messages that were stored before the date.

@@ -43,7 +43,33 @@ impl<R> Copy for Index<R> {}
 
 #[inline]
 pub(super) fn encode(value: &impl Serialize, out: &mut Vec<u8>) {
-    postcard::to_io(value, out).expect("stored types have known lengths, and a Vec takes every write");
+    postcard::serialize_with_flavor(value, Appender(out)).expect("stored types have known lengths");
+}
+
+/// Most writes are varints, which are too short to be worth a call of `memcpy`.
+struct Appender<'a>(&'a mut Vec<u8>);
+
+impl postcard::ser_flavors::Flavor for Appender<'_> {
+    type Output = ();
+
+    #[inline]
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        self.0.push(byte);
+        Ok(())
+    }
+
+    #[inline]
+    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
+        match bytes.len() {
+            ..=10 => bytes.iter().for_each(|byte| self.0.push(*byte)),
+            _ => self.0.extend_from_slice(bytes),
+        }
+        Ok(())
+    }
+
+    fn finalize(self) -> postcard::Result<()> {
+        Ok(())
+    }
 }
 
 /// What all of its indexes list a record under.
@@ -63,11 +89,11 @@ pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Key(SmallVec<[u8; 32]>);
+pub struct Key(SmallVec<u8, 32>);
 
 impl Key {
     pub(super) fn new(table: u8, parts: impl KeyPart) -> Self {
-        Self(SmallVec::from_slice(&[table])).and(parts)
+        Self(SmallVec::inline([table])).and(parts)
     }
 
     pub(super) fn and(mut self, parts: impl KeyPart) -> Self {
@@ -97,7 +123,7 @@ impl Key {
 
 impl From<&[u8]> for Key {
     fn from(bytes: &[u8]) -> Self {
-        Self(SmallVec::from_slice(bytes))
+        Self(bytes.into())
     }
 }
 
@@ -120,7 +146,7 @@ impl KeyPart for () {
 
 impl KeyPart for &[u8] {
     fn append_to(self, key: &mut Key) {
-        key.0.extend_from_slice(self);
+        key.0.extend(self);
     }
 }
 

@@ -1,10 +1,9 @@
-//! Signed JSON Web Tokens (RFC 7515 and 7519), on ring. `jsonwebtoken` would bring a second cryptography library.
+//! Signed JSON Web Tokens (RFC 7515 and 7519).
 
+use aws_lc_rs::hmac;
+use aws_lc_rs::signature::UnparsedPublicKey;
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
-use p521::ecdsa::signature::Verifier;
-use ring::hmac;
-use ring::signature::UnparsedPublicKey;
 use serde_json::Value;
 
 use crate::model::Millis;
@@ -12,8 +11,6 @@ use crate::model::Millis;
 pub enum Key {
     Hmac(Box<hmac::Key>),
     Public(UnparsedPublicKey<Vec<u8>>),
-    /// A curve that ring lacks.
-    P521(Box<p521::ecdsa::VerifyingKey>),
 }
 
 /// With HS256.
@@ -33,7 +30,6 @@ pub fn verify(token: &str, keys: &[(&str, Key)]) -> Option<Value> {
     match &keys.iter().find(|(name, _)| header["alg"] == *name)?.1 {
         Key::Hmac(key) => hmac::verify(key, signed, &signature).ok()?,
         Key::Public(key) => key.verify(signed, &signature).ok()?,
-        Key::P521(key) => key.verify(signed, &p521::ecdsa::Signature::from_slice(&signature).ok()?).ok()?,
     }
     json(claims)
 }

@@ -7,7 +7,7 @@ use std::{fs, io};
 use bytes::{Buf, BytesMut};
 use parking_lot::{Mutex, RwLock};
 use rustls::ServerConfig;
-use rustls::crypto::{CryptoProvider, ring};
+use rustls::crypto::{CryptoProvider, aws_lc_rs};
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::server::{ClientHello, ResolvesServerCert, UnbufferedServerConnection};
@@ -17,11 +17,8 @@ use rustls::unbuffered::{ConnectionState, EncodeError, EncodeTlsData, EncryptErr
 /// Above the largest handshake message that rustls takes.
 const MAX_UNPROCESSED_BYTES: usize = 80 << 10;
 
-#[expect(deprecated, reason = "ring has no post-quantum key exchange, but is far smaller than aws-lc")]
 pub fn provider() -> CryptoProvider {
-    // A client makes a key share for the first, so that is the cheapest.
-    let kx_groups = vec![ring::kx_group::X25519, ring::kx_group::SECP256R1, ring::kx_group::SECP384R1];
-    CryptoProvider { kx_groups, ..ring::default_provider() }
+    aws_lc_rs::default_provider()
 }
 
 /// A certificate and its key, from files that may be replaced while the server runs.
@@ -54,7 +51,7 @@ impl Identity {
 
     pub fn server_config(self: Arc<Self>) -> Arc<ServerConfig> {
         let builder = ServerConfig::builder_with_provider(provider().into());
-        let builder = builder.with_safe_default_protocol_versions().expect("ring has both versions");
+        let builder = builder.with_safe_default_protocol_versions().expect("it has both versions");
         Arc::new(builder.with_no_client_auth().with_cert_resolver(self))
     }
 }

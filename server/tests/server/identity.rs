@@ -36,7 +36,7 @@ fn a_service_that_drops_kept_connections_still_decides_each_login() {
 #[test]
 fn a_hash_of_turms_is_upgraded_at_login_even_by_devices_that_race() {
     let folder = TempDir::new().unwrap();
-    let digest = ring::digest::digest(&ring::digest::SHA256, format!("saltsalt{PASSWORD}").as_bytes());
+    let digest = aws_lc_rs::digest::digest(&aws_lc_rs::digest::SHA256, format!("saltsalt{PASSWORD}").as_bytes());
     let password = Some(PasswordHash::TurmsSaltedSha256([b"saltsalt", digest.as_ref()].concat()));
     with_service(&folder.path().join("data"), async |service| {
         let user = User { id: 1, password, is_active: true, ..User::default() };

@@ -74,8 +74,9 @@ fn files_share_the_tls_of_the_websocket_port() {
     let pem = fs::read_to_string(folder.path().join("cert.pem")).unwrap().replace('\u{feff}', "");
     let mut roots = rustls::RootCertStore::empty();
     roots.add(rustls::pki_types::pem::PemObject::from_pem_slice(pem.as_bytes()).unwrap()).unwrap();
-    #[expect(deprecated, reason = "ring is the only provider")]
-    let config = rustls::ClientConfig::builder().with_root_certificates(roots).with_no_client_auth();
+    let config = rustls::ClientConfig::builder_with_provider(rustls::crypto::aws_lc_rs::default_provider().into());
+    let config =
+        config.with_safe_default_protocol_versions().unwrap().with_root_certificates(roots).with_no_client_auth();
     let tls = rustls::ClientConnection::new(config.into(), "127.0.0.1".try_into().unwrap()).unwrap();
     let (mut stream, bytes) = (rustls::StreamOwned::new(tls, connect(server.websocket())), files::noise(1 << 20));
     let upload = files::upload_request(&mut Client::logged_in(server.tcp(), 1), &bytes);

@@ -1,7 +1,7 @@
 //! Meetings with LiveKit, which a mock plays.
 
+use aws_lc_rs::{digest, hmac};
 use base64::prelude::*;
-use ring::{digest, hmac};
 use serde_json::{Value, json};
 use turms_proto::*;
 use turms_server::testing::TestServer;

@@ -43,6 +43,12 @@ pub fn signal(child: &Child, name: &str) {
     assert!(Command::new("bash").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap().success());
 }
 
+/// `kind` is like `VmRSS`.
+pub fn memory_kib(pid: u32, kind: &str) -> usize {
+    let status = fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
+    status.split(kind).nth(1).unwrap().split_whitespace().nth(1).unwrap().parse().unwrap()
+}
+
 impl Process {
     pub fn start(folder: &Path, settings: &[&str]) -> Self {
         Self::start_as(&mut Command::new(BINARY), folder, settings)
@@ -69,10 +75,8 @@ impl Process {
         address(&self.greeting, name).unwrap()
     }
 
-    /// `kind` is like `VmRSS`.
     pub fn memory_kib(&self, kind: &str) -> usize {
-        let status = fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
-        status.split(kind).nth(1).unwrap().split_whitespace().nth(1).unwrap().parse().unwrap()
+        memory_kib(self.child.id(), kind)
     }
 
     /// SIGTERM, after which it must end well.

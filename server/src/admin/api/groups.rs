@@ -67,7 +67,7 @@ impl Resource for Group {
             (Some(successor), _) => (old.clone(), successor),
             (None, Some(owner)) => (new.clone(), owner),
             (None, None) => {
-                bump(&mut new.last_updated_date);
+                tx.advance(&mut new.last_updated_date);
                 return tx.save(new).await;
             }
         };

@@ -69,7 +69,7 @@ impl Resource for User {
     }
 
     async fn store(tx: &mut Tx<'_>, _: &Call, _: Option<&Self>, new: &mut Self) -> Result<bool> {
-        bump(&mut new.last_updated_date);
+        tx.advance(&mut new.last_updated_date);
         tx.save(new).await
     }
 

@@ -29,6 +29,7 @@ use super::Batch;
 use crate::config::{KafkaSink, Sasl};
 use crate::outbound::Outbound;
 use crate::runtime::Compute;
+use crate::runtime::within;
 
 /// For a whole write, with its retries.
 const TIMEOUT: Duration = Duration::from_secs(10);
@@ -115,20 +116,20 @@ impl Producer {
                     {
                         (last_error, unsent) = (Some(error), None);
                     }
-                    done => return Some(done),
+                    done => return done,
                 }
                 self.topics.lock().clear();
                 Timer::after(BACKOFF).await;
             }
         };
-        let done = attempts.or(async { (Timer::after(TIMEOUT).await, None).1 }).await;
+        let done = within(TIMEOUT, attempts).await;
         done.unwrap_or_else(|| Err(last_error.unwrap_or(anyhow!("no answer in {TIMEOUT:?}"))))
             .inspect_err(|_| self.topics.lock().clear())
     }
 
     fn shrink(&self) -> bool {
         self.batch_bytes
-            .fetch_update(Relaxed, Relaxed, |bytes| Some(bytes / 2).filter(|it| BATCH_BYTES.contains(it)))
+            .try_update(Relaxed, Relaxed, |bytes| Some(bytes / 2).filter(|it| BATCH_BYTES.contains(it)))
             .is_ok()
     }
 
@@ -179,8 +180,7 @@ impl Producer {
         let known = Vec::from_iter(self.brokers.lock().values().cloned());
         let askable = Vec::from_iter(self.bootstrap.iter().chain(known.iter().map(Arc::as_ref)));
         let answer = askable[fastrand::usize(..askable.len())].call(&request, METADATA_VERSION);
-        let answer =
-            answer.or(async { (Timer::after(METADATA_TIMEOUT).await, Err(anyhow!("no answer in time"))).1 }).await?;
+        let answer = within(METADATA_TIMEOUT, answer).await.context("no answer in time")??;
         let found = answer.topics.first().context("the broker does not describe it")?;
         check(found.error_code)?;
         ensure!(!found.partitions.is_empty(), "it has no partition");

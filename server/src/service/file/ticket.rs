@@ -2,9 +2,9 @@
 
 use std::net::{IpAddr, SocketAddr};
 
+use aws_lc_rs::hmac;
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
-use ring::hmac;
 use serde::{Deserialize, Serialize};
 use turms_proto::Code;
 

@@ -38,7 +38,7 @@ impl Tx<'_> {
         }
         let is_there = match bucket {
             Bucket::GroupPicture => self.get::<Group>(id).await?.is_some_and(|group| group.deletion_date.is_none()),
-            _ => self.ensure_user(id).await.is_ok(),
+            _ => self.is_user(id).await?,
         };
         let picture =
             StoredFile { bucket, id, media_type: media_type.clone(), creation_date: now(), blob: None, sharing: None };

@@ -156,7 +156,7 @@ impl Tx<'_> {
 
     pub async fn discard_group(&mut self, mut group: Group, is_logical: bool) -> Result {
         group.deletion_date.get_or_insert_with(now);
-        bump(&mut group.last_updated_date);
+        self.advance(&mut group.last_updated_date);
         if is_logical { self.save(&group).await } else { self.remove::<Group>(group.id).await }.map(drop)
     }
 
@@ -203,7 +203,7 @@ impl Tx<'_> {
             &mut group.attributes,
         )?;
         if group != before {
-            bump(&mut group.last_updated_date);
+            self.advance(&mut group.last_updated_date);
             self.save(&group).await?;
             self.tell(|it| it.group_updated, |it| it.group([group_id]));
         }
@@ -229,7 +229,7 @@ impl Tx<'_> {
             _ => self.remove::<Member>((group.id, from)).await?,
         };
         group.owner_id = to;
-        bump(&mut group.last_updated_date);
+        self.advance(&mut group.last_updated_date);
         self.save(&group).await
     }
 

@@ -1,13 +1,14 @@
 //! Sending and forwarding.
 
 use bytes::Bytes;
+use futures_util::FutureExt;
 use turms_proto::{Code, CreateMessageRequest, Proto, RequestKind, TurmsRequest};
 
 use crate::config::{Settings, TimeType};
 use crate::model::*;
 use crate::service::check::{ensure, is_ahead, legal, max_length};
 use crate::service::contact::Regard;
-use crate::service::{Caller, Handled, Recipients, Refusal, Relay, Result, Service};
+use crate::service::{Caller, Handled, Handling, Recipients, Refusal, Relay, Result, Service};
 use crate::store::Located;
 
 const MAX_KEY_BYTES: usize = 32;
@@ -47,48 +48,83 @@ pub(super) fn draft(
     Draft { id: None, sender_id, target, delivery_date: None, kind, marks_read, is_numbered, body }
 }
 
+/// A send with a fit key.
+#[inline]
+fn send_in(request: &mut TurmsRequest) -> Result<&mut CreateMessageRequest> {
+    let Some(RequestKind::CreateMessage(send)) = &mut request.kind else { return Err(Code::INVALID_REQUEST.into()) };
+    send.client_key.take_if(|key| key.is_empty());
+    legal(send.client_key.as_ref().is_none_or(|key| key.len() <= MAX_KEY_BYTES), "client_key is over 32 bytes")?;
+    Ok(send)
+}
+
+/// What follows from the checks.
+#[inline]
+fn conclude(
+    settings: &Settings,
+    me: Caller,
+    mut request: TurmsRequest,
+    checked: Result<(Party, Recipients)>,
+) -> Result<Handled> {
+    let send = send_in(&mut request)?;
+    let (target, recipients) = match checked {
+        Ok(checked) => checked,
+        Err(refusal) => return Handled::refuse_send(send.client_key.take(), refusal),
+    };
+    let reference_id = send.message_id.take();
+    let delivery_date = send.delivery_date.filter(|_| settings.message.time_type == TimeType::Client);
+    let draft = settings.message.persist_message.then(|| {
+        let &mut CreateMessageRequest { burn_after, pre_message_id, .. } = send;
+        let (client_key, text, records) = (send.client_key.clone(), send.text.clone(), send.records.clone());
+        let sender_ip = Some(me.address);
+        let body = MessageBody { client_key, text, records, burn_after, pre_message_id, reference_id, sender_ip };
+        Draft { delivery_date, ..draft(settings, me.user, target, MessageKind::User, body) }
+    });
+    if draft.is_none() {
+        send.delivery_date = Some(delivery_date.unwrap_or(Millis::MAX).min(now()));
+    }
+    let notice = settings.notices.message_created;
+    let recipients = if notice.party { recipients } else { Recipients::Nobody };
+    let to_own_devices = notice.own || matches!(recipients, Recipients::User(user) if user == me.user);
+    let relay = Relay { request, recipients, to_own_devices };
+    match (draft, &relay.recipients) {
+        (Some(draft), _) => Ok(Handled::Unstored(draft, relay)),
+        (None, Recipients::Nobody) => Ok(Handled::no_content()),
+        (None, Recipients::Members(roster)) if roster.users.iter().all(|user| *user == me.user) => {
+            Ok(Handled::no_content())
+        }
+        (None, _) => Ok(Handled::Fleeting(relay)),
+    }
+}
+
 impl Service {
-    /// Request 8.
+    /// Request 8. Most sends find all in the caches, and are spared the making and moving of a future.
+    #[inline]
+    pub(in crate::service) fn start_send(
+        &self,
+        settings: &Settings,
+        me: Caller,
+        mut request: TurmsRequest,
+    ) -> Handling<'_> {
+        let checked = match send_in(&mut request) {
+            Ok(send) if send.message_id.is_none() && self.parts.before_send.is_none() => {
+                self.check_send(settings, me, send).now_or_never()
+            }
+            _ => None,
+        };
+        match checked {
+            Some(checked) => Handling::Done(conclude(settings, me, request, checked)),
+            None => Handling::Waiting(Box::pin(self.create_message(me, request))),
+        }
+    }
+
     pub(in crate::service) async fn create_message(&self, me: Caller, mut request: TurmsRequest) -> Result<Handled> {
         let settings = self.settings();
         if self.parts.before_send.is_some() {
             // A copy, which keeps no read buffer while the hook is asked.
             request = TurmsRequest::decode(&request.to_bytes()).map_err(|_| Code::INVALID_REQUEST)?;
         }
-        let Some(RequestKind::CreateMessage(send)) = &mut request.kind else {
-            return Err(Code::INVALID_REQUEST.into());
-        };
-        send.client_key.take_if(|key| key.is_empty());
-        legal(send.client_key.as_ref().is_none_or(|key| key.len() <= MAX_KEY_BYTES), "client_key is over 32 bytes")?;
-        let reference_id = send.message_id.take();
-        let (target, recipients) = match self.check_send(&settings, me, send, reference_id).await {
-            Ok(checked) => checked,
-            Err(refusal) => return Handled::refuse_send(send.client_key.take(), refusal),
-        };
-
-        let delivery_date = send.delivery_date.filter(|_| settings.message.time_type == TimeType::Client);
-        let draft = settings.message.persist_message.then(|| {
-            let &mut CreateMessageRequest { burn_after, pre_message_id, .. } = send;
-            let (client_key, text, records) = (send.client_key.clone(), send.text.clone(), send.records.clone());
-            let sender_ip = Some(me.address);
-            let body = MessageBody { client_key, text, records, burn_after, pre_message_id, reference_id, sender_ip };
-            Draft { delivery_date, ..draft(&settings, me.user, target, MessageKind::User, body) }
-        });
-        if draft.is_none() {
-            send.delivery_date = Some(delivery_date.unwrap_or(Millis::MAX).min(now()));
-        }
-        let notice = settings.notices.message_created;
-        let recipients = if notice.party { recipients } else { Recipients::Nobody };
-        let to_own_devices = notice.own || matches!(recipients, Recipients::User(user) if user == me.user);
-        let relay = Relay { request, recipients, to_own_devices };
-        match (draft, &relay.recipients) {
-            (Some(draft), _) => Ok(Handled::Unstored(draft, relay)),
-            (None, Recipients::Nobody) => Ok(Handled::no_content()),
-            (None, Recipients::Members(roster)) if roster.users.iter().all(|user| *user == me.user) => {
-                Ok(Handled::no_content())
-            }
-            (None, _) => Ok(Handled::Fleeting(relay)),
-        }
+        let checked = self.check_send(&settings, me, send_in(&mut request)?).await;
+        conclude(&settings, me, request, checked)
     }
 
     /// A forward gets its content from the source.
@@ -98,12 +134,11 @@ impl Service {
         settings: &Settings,
         me: Caller,
         send: &mut CreateMessageRequest,
-        source: Option<MessageId>,
     ) -> Result<(Party, Recipients)> {
         legal(send.is_system_message != Some(true), "a user cannot send a system message")?;
         let target = send.group_id.map(Party::Group).or(send.recipient_id.map(Party::User));
         let target = target.ok_or(Refusal::illegal("a message needs a group_id or a recipient_id"))?;
-        if let Some(source) = source {
+        if let Some(source) = send.message_id {
             // Boxed, so that a plain send does not pay for the size of this future.
             let body = Box::pin(self.message_of(me.user, source)).await?.message.body;
             (send.text, send.records, send.burn_after) = (body.text, body.records, body.burn_after);

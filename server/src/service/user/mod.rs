@@ -13,7 +13,7 @@ use super::contact::Regard;
 use super::tx::Effect;
 use super::{DEFAULT_ID, Entity, Result, Service, Tx, custom, password};
 use crate::config::Settings;
-use crate::model::{self, Departed, Folder, Party, PasswordHash, ProfileAccess, User, UserId, UserLedger, UserRole};
+use crate::model::{Departed, Folder, Party, PasswordHash, ProfileAccess, User, UserId, UserLedger, UserRole};
 use crate::store::Source;
 
 impl Entity for User {
@@ -94,9 +94,12 @@ impl Tx<'_> {
 
     /// Where users must have a record, a request can name only those who do.
     pub(super) async fn ensure_user(&mut self, id: UserId) -> Result {
-        let is_known = !self.settings.gateway.session.checks_passwords()
-            || self.get::<User>(id).await?.is_some_and(|user| user.deletion_date.is_none());
-        legal(is_known, "the user does not exist")
+        legal(self.is_user(id).await?, "the user does not exist")
+    }
+
+    pub(super) async fn is_user(&mut self, id: UserId) -> Result<bool> {
+        Ok(!self.settings.gateway.session.checks_passwords()
+            || self.get::<User>(id).await?.is_some_and(|user| user.deletion_date.is_none()))
     }
 
     /// Those of the users whom I may see.
@@ -173,7 +176,7 @@ impl Tx<'_> {
         let Some(mut user) = self.get::<User>(me).await? else { return Ok(()) };
         edit(&mut user)?;
         user.password = password.or(user.password);
-        model::bump(&mut user.last_updated_date);
+        self.advance(&mut user.last_updated_date);
         self.save(&user).await?;
 
         let is_public = [&request.name, &request.intro, &request.profile_picture].iter().any(|it| it.is_some())

@@ -42,6 +42,7 @@ use self::committer::{Committer, Submission};
 use self::reader::Reader;
 use super::cache::Cache;
 use super::disk::{At, damaged, unavailable};
+use super::driver::{Chunk, Value};
 use super::record::Key;
 use super::*;
 use crate::model::{Membership, MessageId, Millis, Party, Position, UserId, id};
@@ -108,32 +109,15 @@ impl Embedded {
         receipts.recv().await.unwrap_or_else(|_| vec![Err(Error::Unavailable("the store has stopped".into())); count])
     }
 
-    pub(super) async fn get<T: Send + 'static>(
-        &self,
-        keys: Vec<Key>,
-        decode: fn(u64, &[u8]) -> Result<T>,
-    ) -> Result<Vec<T>> {
-        self.read(move |reader| {
-            let found = keys.iter().filter_map(|key| reader.record(key).transpose());
-            found.map(|value| value.and_then(|value| decode(value.version(), value.bytes()))).collect()
-        })
-        .await
+    pub(super) async fn get(&self, keys: Vec<Key>) -> Result<Vec<Value>> {
+        self.read(move |reader| keys.iter().filter_map(|key| reader.record(key).transpose()).collect()).await
     }
 
-    pub(super) async fn scan<T: Send + 'static>(
-        &self,
-        prefix: Key,
-        after: Option<Key>,
-        limit: usize,
-        decode: fn(&[u8], &[u8]) -> Result<T>,
-    ) -> Result<(Vec<T>, Option<Key>)> {
-        self.read(move |reader| {
-            // No key has so many of these in a row.
-            let end = prefix.clone().and(&[0xFF; 40][..]);
-            let (found, reach) = reader.records(after.map_or(Bound::Included(prefix), Bound::Excluded), end, limit)?;
-            Ok((found.iter().map(|(key, value)| decode(key, value.bytes())).collect::<Result<_>>()?, reach))
-        })
-        .await
+    pub(super) async fn scan(&self, prefix: Key, after: Option<Key>, limit: usize) -> Result<Chunk> {
+        // No key has so many of these in a row.
+        let end = prefix.clone().and(&[0xFF; 40][..]);
+        self.read(move |reader| reader.records(after.map_or(Bound::Included(prefix), Bound::Excluded), end, limit))
+            .await
     }
 
     pub(super) fn position(&self) -> Position {

@@ -12,10 +12,11 @@ use super::folder::Folder;
 use super::marks::Region;
 use super::postings::{Latest, decode_run};
 use super::segments::{self, Segments};
-use super::tables::{Progress, Runs, Series, Space, Tables, Value};
+use super::tables::{Progress, Runs, Series, Space, Tables};
 use super::tail::Tail;
 use crate::model::{Millis, Party};
 use crate::store::cache::{Weighted, weighted};
+use crate::store::driver::{Chunk, Value};
 use crate::store::record::{Key, decode};
 use crate::store::{Error, Record, Result};
 
@@ -54,9 +55,6 @@ impl Tails {
         self.oldest_first().rev().find_map(|tail| tail.records.get(key).cloned())
     }
 }
-
-/// Some records in order and, if there may be more, the key that they reach.
-pub(super) type Chunk = (Vec<(Key, Value)>, Option<Key>);
 
 /// Damaged ones are set aside and rebuilt, if the log is still whole.
 fn open_tables(folder: &Folder, segments: &Segments, cache_bytes: usize) -> Result<Tables> {

@@ -8,9 +8,10 @@ use super::entry::Block;
 use super::keys::{KeyKind, Keys, Verdict};
 use super::marks::Mark;
 use super::reader::Reader;
-use super::tables::{Value, key};
+use super::tables::key;
 use crate::model::*;
 use crate::store::batch::{Entries, Writes};
+use crate::store::driver::Value;
 use crate::store::record::{Key, decode, encode, to_bytes};
 use crate::store::{Batch, Committed, Error, Receipt, Record, Result, rules};
 

@@ -17,6 +17,7 @@ use super::postings::{Posting, decode_run};
 use super::vetting::vet;
 use super::{damaged, unavailable};
 use crate::model::{MessageId, Millis, Party, Position, UserId, id};
+use crate::store::driver::Value;
 use crate::store::record::{FIRST_INDEX_TABLE, Key, KeyPart, to_bytes};
 use crate::store::schema::DRIVER_TABLES;
 use crate::store::{Error, Result};
@@ -43,29 +44,6 @@ pub(super) struct Progress {
 impl Progress {
     pub(super) fn position(&self) -> Position {
         Position { time: id::time(self.last_id), offset: self.end }
-    }
-}
-
-/// A record's bytes behind its version, which is the offset at which it was logged.
-#[derive(Clone)]
-pub(super) struct Value(pub Slice);
-
-impl Value {
-    pub(super) fn new(version: u64, bytes: &[u8]) -> Self {
-        Self([&version.to_be_bytes(), bytes].concat().into())
-    }
-
-    /// An index entry's.
-    pub(super) fn empty() -> Self {
-        Self(Slice::empty())
-    }
-
-    pub(super) fn version(&self) -> u64 {
-        self.0.first_chunk().map_or(0, |version| u64::from_be_bytes(*version))
-    }
-
-    pub(super) fn bytes(&self) -> &[u8] {
-        self.0.get(8..).unwrap_or_default()
     }
 }
 

@@ -8,8 +8,9 @@ use super::entry::Block;
 use super::keys::{KeyKind, RecentKeys};
 use super::postings::{Posting, RunSeries, flag};
 use super::signposts::{SIGNPOST_BYTES, Signpost};
-use super::tables::{Progress, Value, key};
+use super::tables::{Progress, key};
 use crate::model::{Fate, Map, MessageHead, MessageKind, Party, Position, id};
+use crate::store::driver::Value;
 use crate::store::record::{Key, to_bytes};
 
 /// Posting this many messages at once finds each feed in the CPU's cache, where a commit's worth would not.

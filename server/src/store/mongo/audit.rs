@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::Mongo;
 use super::lease::Holder;
+use super::lease::node_bits;
 use super::reader::{OWNERS_PER_QUERY, Order, Reader, find, sorted};
 use super::rows::*;
 use crate::model::{Millis, Party, Position, id};
@@ -122,7 +123,7 @@ impl Mongo {
     /// Those whose messages a node has stored or changed from that time on.
     pub async fn parties_served(&self, holder: &Holder, since: Millis) -> Result<BTreeSet<Party>> {
         let ticks = |bits| doc! {"$gte": id::first_at(since), "$mod": [1 << id::NODE_BITS, bits]};
-        let own = holder.node_bits();
+        let own = node_bits(holder.number);
         let filter = doc! {"$or": [{"_id": ticks(own)}, {"_id": ticks(own + 1)}, {"revised": ticks(own)}]};
         let pipeline = vec![doc! {"$match": filter}, doc! {"$group": {"_id": "$owner"}}];
         let owners: Vec<Document> =

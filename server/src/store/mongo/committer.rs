@@ -12,11 +12,12 @@ use tokio::time::{sleep, timeout};
 
 use super::clock::Clock;
 use super::lease::Lease;
+use super::lease::node_bits;
 use super::reader::{Outcome, Reader, find, sorted};
 use super::rows::*;
 use super::stage::{Needs, Stage};
-use crate::model::{id, now};
-use crate::store::{Batch, Error, Receipt, Result, StaleKeys};
+use crate::model::{StaleKeys, id, now};
+use crate::store::{Batch, Error, Receipt, Result};
 
 /// Each worker has at most one submission waiting, and each admin call one. Past this they wait their turn.
 pub(super) const MAX_SUBMISSIONS: usize = 1024;
@@ -68,7 +69,14 @@ impl From<Error> for Setback {
 
 impl Committer {
     pub(super) fn new(reader: Reader, lease: Arc<Lease>, announce: Box<dyn Fn(StaleKeys) + Send + Sync>) -> Self {
-        Self { reader, clock: Clock::new(lease.node_bits()), lease, announce, is_busy: Some(false), is_failing: false }
+        Self {
+            reader,
+            clock: Clock::new(node_bits(lease.number)),
+            lease,
+            announce,
+            is_busy: Some(false),
+            is_failing: false,
+        }
     }
 
     /// Returns when the lease is over.

@@ -1,5 +1,6 @@
 //! Blobs in GridFS. Its chunks are read one by one, since the driver's own streams cannot seek.
 
+use bytes::Bytes;
 use mongodb::Collection;
 use mongodb::bson::{Binary, DateTime, Document, doc};
 use serde::{Deserialize, Serialize};
@@ -7,7 +8,11 @@ use serde::{Deserialize, Serialize};
 use super::rows::binary;
 use super::{Mongo, Shared};
 use crate::model::Blob;
-use crate::store::Result;
+use crate::store::blobs::PIECE_BYTES;
+use crate::store::{Error, Result};
+
+const CHUNK_BYTES: u64 = 4 * PIECE_BYTES as u64;
+const CHUNKS_PER_WRITE: usize = 8;
 
 #[derive(Serialize, Deserialize)]
 struct Chunk {
@@ -27,14 +32,24 @@ impl Shared {
 }
 
 impl Mongo {
-    /// Each with its number.
-    pub(in crate::store) async fn write_chunks(&self, blob: i64, chunks: Vec<(u64, Vec<u8>)>) -> Result {
-        let chunks = chunks.into_iter().map(move |(n, data)| Chunk { files_id: blob, n: n as i32, data: binary(data) });
-        self.read(|reader| async move { Ok(reader.shared.chunks().insert_many(chunks).await.map(drop)?) }).await
+    pub(in crate::store) fn incomplete(blob: Blob) -> Error {
+        Error::Damaged(format!("the file {} in GridFS is incomplete", blob.id).into())
     }
 
-    pub(in crate::store) async fn finish_file(&self, blob: Blob, chunk_bytes: usize) -> Result {
-        let file = doc! {"_id": blob.id, "length": blob.size as i64, "chunkSize": chunk_bytes as i32, "uploadDate": DateTime::now()};
+    /// `piece` reads the one at an offset.
+    pub(in crate::store) async fn write_file(&self, blob: Blob, piece: impl Fn(u64) -> Result<Bytes>) -> Result {
+        let mut chunks = Vec::new();
+        for number in 0..blob.size.div_ceil(CHUNK_BYTES) {
+            let span = number * CHUNK_BYTES..blob.size.min((number + 1) * CHUNK_BYTES);
+            let data = span.clone().step_by(PIECE_BYTES).map(&piece).collect::<Result<Vec<_>>>()?.concat();
+            chunks.push(Chunk { files_id: blob.id, n: number as i32, data: binary(data) });
+            if span.end == blob.size || chunks.len() == CHUNKS_PER_WRITE {
+                let chunks = std::mem::take(&mut chunks);
+                self.read(|reader| async move { Ok(reader.shared.chunks().insert_many(chunks).await.map(drop)?) })
+                    .await?;
+            }
+        }
+        let file = doc! {"_id": blob.id, "length": blob.size as i64, "chunkSize": CHUNK_BYTES as i32, "uploadDate": DateTime::now()};
         self.read(|reader| async move { Ok(reader.shared.files().insert_one(file).await.map(drop)?) }).await
     }
 
@@ -43,10 +58,14 @@ impl Mongo {
             .await
     }
 
-    pub(in crate::store) async fn read_chunk(&self, blob: i64, number: u64) -> Result<Option<Vec<u8>>> {
-        let filter = doc! {"files_id": blob, "n": number as i32};
-        self.read(|reader| async move { Ok(reader.shared.chunks().find_one(filter).await?.map(|it| it.data.bytes)) })
-            .await
+    /// Some bytes from an offset within the blob.
+    pub(in crate::store) async fn read_file(&self, blob: Blob, offset: u64) -> Result<Bytes> {
+        let (filter, skipped) = (doc! {"files_id": blob.id, "n": (offset / CHUNK_BYTES) as i32}, offset % CHUNK_BYTES);
+        let length = blob.size.saturating_sub(offset - skipped).min(CHUNK_BYTES) as usize;
+        let chunk = self.read(|reader| async move { Ok(reader.shared.chunks().find_one(filter).await?) }).await?;
+        let bytes =
+            chunk.map(|it| it.data.bytes).filter(|it| it.len() == length).ok_or_else(|| Self::incomplete(blob))?;
+        Ok(Bytes::from(bytes).slice(length.min(skipped as usize)..))
     }
 
     pub(in crate::store) async fn remove_file(&self, blob: i64) -> Result {

@@ -20,6 +20,11 @@ use crate::store::{Batch, Receipt, Result, StaleKeys};
 /// The lowest bit of a tick tells a message's two copies apart, and number 0 is for imported messages.
 const MAX_NODES: i32 = (1 << (id::NODE_BITS - 1)) - 1;
 
+/// What every tick of the node with that number ends in.
+pub(super) fn node_bits(number: i32) -> i64 {
+    i64::from(number) << 1
+}
+
 /// One number's document. It stays when the lease ends.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -45,10 +50,6 @@ pub struct Holder {
 impl Holder {
     pub fn term(&self) -> Duration {
         Duration::from_millis(self.term_millis.unsigned_abs())
-    }
-
-    pub(super) fn node_bits(&self) -> i64 {
-        i64::from(self.number) << 1
     }
 }
 
@@ -92,10 +93,6 @@ impl Lease {
 
     pub async fn over(&self) {
         self.submissions.closed().await;
-    }
-
-    pub(super) fn node_bits(&self) -> i64 {
-        i64::from(self.number) << 1
     }
 
     pub(super) fn own_row(&self) -> Document {

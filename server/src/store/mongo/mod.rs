@@ -25,8 +25,6 @@ use std::time::Duration;
 use arc_swap::ArcSwapOption;
 use mongodb::bson::{Document, doc};
 use mongodb::{Collection, Database};
-use smol::Timer;
-use smol::future::or;
 use smol::lock::{Mutex, Semaphore};
 
 pub(super) use self::audit::Audit;
@@ -35,10 +33,12 @@ use self::reader::Reader;
 use self::rows::{MessageRow, RecordRow, tick_at};
 pub use self::set_up::open_database;
 use super::cache::Cache;
+use super::driver::{Chunk, Value};
 use super::record::Key;
 use super::*;
+use super::{Blobs, Driver, Store};
 use crate::model::{Membership, MessageId, Millis, Party, Position, UserId, id};
-use crate::runtime::{Backend, Hosted};
+use crate::runtime::{Backend, Compute, Hosted};
 
 /// Reads at once. The others wait their turn, where they can be given up.
 const MAX_READS: usize = 32;
@@ -80,7 +80,29 @@ fn unavailable(why: impl std::fmt::Display) -> Error {
 }
 
 async fn within<T>(patience: Duration, work: impl Future<Output = Result<T>>) -> Result<T> {
-    or(work, async { (Timer::after(patience).await, Err(unavailable("no answer in time"))).1 }).await
+    crate::runtime::within(patience, work).await.ok_or_else(|| unavailable("no answer in time"))?
+}
+
+impl Store {
+    /// Opens a cluster's store, or makes one in an empty database. It commits only under a lease.
+    pub async fn connect(
+        uri: &str,
+        data_dir: &Path,
+        cache_bytes: usize,
+        backend: Arc<Backend>,
+        compute: Compute,
+    ) -> Result<Self> {
+        let (cache, meters) = (Arc::new(Cache::new(cache_bytes)), Arc::<Meters>::default());
+        let driver = Arc::new(Mongo::connect(uri, data_dir, backend, (cache.clone(), meters.clone())).await?);
+        let mut blobs = Blobs::open(data_dir, compute)?;
+        blobs.grid = Some(driver.clone());
+        Ok(Self { meters, blobs, driver: Driver::Mongo(driver), cache, last_id: 0.into() })
+    }
+
+    /// For its leases.
+    pub fn mongo(&self) -> Option<&Arc<Mongo>> {
+        if let Driver::Mongo(driver) = &self.driver { Some(driver) } else { None }
+    }
 }
 
 impl Mongo {
@@ -139,7 +161,11 @@ impl Mongo {
 
     /// For the lowest bits of an id.
     pub(super) fn node_bits(&self) -> i64 {
-        self.lease.load().as_ref().map_or(0, |lease| lease.node_bits())
+        self.lease.load().as_ref().map_or(0, |lease| lease::node_bits(lease.number))
+    }
+
+    pub(super) fn give_up_lease(&self) {
+        self.lease.load().iter().for_each(|lease| lease.give_up());
     }
 
     pub(super) fn keep_journal(&self) {
@@ -152,23 +178,17 @@ impl Mongo {
         if count == 0 { Vec::new() } else { committed.await.unwrap_or_else(|error| vec![Err(error); count]) }
     }
 
-    pub(super) async fn get<T>(&self, keys: Vec<Key>, decode: fn(u64, &[u8]) -> Result<T>) -> Result<Vec<T>> {
+    pub(super) async fn get(&self, keys: Vec<Key>) -> Result<Vec<Value>> {
         if keys.is_empty() {
             return Ok(Vec::new());
         }
         let rows = self.read(|mut reader| async move { reader.records(&keys).await }).await?;
-        rows.iter().map(|row| decode(row.version as u64, &row.body.bytes)).collect()
+        Ok(rows.iter().map(RecordRow::value).collect())
     }
 
-    pub(super) async fn scan<T>(
-        &self,
-        prefix: Key,
-        after: Option<Key>,
-        limit: usize,
-        decode: fn(&[u8], &[u8]) -> Result<T>,
-    ) -> Result<(Vec<T>, Option<Key>)> {
+    pub(super) async fn scan(&self, prefix: Key, after: Option<Key>, limit: usize) -> Result<Chunk> {
         let rows = self.read(move |mut reader| async move { reader.scan(&prefix, after, limit).await }).await?;
-        let found = rows.iter().map(|row| decode(&row.key()?, &row.body.bytes)).collect::<Result<_>>()?;
+        let found = rows.iter().map(|row| Ok((row.key()?, row.value()))).collect::<Result<_>>()?;
         Ok((found, rows.last().filter(|_| rows.len() == limit).map(RecordRow::key).transpose()?))
     }
 

@@ -5,6 +5,7 @@ use mongodb::bson::{Binary, DateTime, Document, doc};
 use serde::{Deserialize, Serialize};
 
 use crate::model::*;
+use crate::store::driver::Value;
 use crate::store::record::{Key, decode, to_bytes};
 use crate::store::{Error, Located, Result};
 
@@ -40,6 +41,10 @@ pub(super) fn family(key: &[u8]) -> String {
 }
 
 impl RecordRow {
+    pub(super) fn value(&self) -> Value {
+        Value::new(self.version as u64, &self.body.bytes)
+    }
+
     pub(super) fn new(key: &Key, version: i64, bytes: Vec<u8>) -> Self {
         Self { name: hex::encode(&key[..]), family: family(key), version, body: binary(bytes) }
     }

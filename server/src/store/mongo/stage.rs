@@ -6,12 +6,13 @@ use mongodb::bson::{DateTime, Document};
 
 use super::clock::{Clock, HORIZON, NODE_MASK};
 use super::lease::Roll;
+use super::lease::node_bits;
 use super::rows::*;
 use crate::model::*;
 use crate::store::batch::{Entries, Writes};
 use crate::store::record::{Key, decode, to_bytes};
 use crate::store::schema::DRIVER_TABLES;
-use crate::store::{Batch, Committed, Error, KEY_LIFETIME, Receipt, Record, Result, StaleKeys, rules};
+use crate::store::{Batch, Committed, Error, KEY_LIFETIME, Receipt, Record, Result, rules};
 
 /// MongoDB's limit, less a row's other fields.
 const MAX_MESSAGE_BYTES: usize = (16 << 20) - 1024;
@@ -162,7 +163,7 @@ impl<'a> Stage<'a> {
         }
         // A node that has looked ahead already may be about to give that id out.
         let soon = self.roll.floor()..self.clock.last().max(id::first_at(self.now)) + 2 * HORIZON;
-        let is_due = |id| soon.contains(&id) && self.roll.0.iter().any(|it| it.node_bits() == id & NODE_MASK);
+        let is_due = |id| soon.contains(&id) && self.roll.0.iter().any(|it| node_bits(it.number) == id & NODE_MASK);
         if writes.drafts.iter().filter_map(|draft| draft.id).any(|id| self.versions.contains_key(&id) || is_due(id)) {
             return Err(Error::Duplicate);
         }

@@ -41,7 +41,7 @@ impl Fixture {
     /// With `MODEL_MONGO_URI` set, a database of its own there.
     fn open_either(&self) -> Store {
         let Ok(uri) = std::env::var("MODEL_MONGO_URI") else { return self.open().unwrap() };
-        let (folder, backend) = (self.data_dir.path(), Backend::start().unwrap().into());
+        let (folder, backend) = (self.data_dir.path(), crate::runtime::Backend::start().unwrap().into());
         let uri = format!("{uri}/{}", folder.file_name().unwrap().to_string_lossy().replace('.', ""));
         let store = block_on(Store::connect(&uri, folder, 1 << 20, backend, self.compute.clone())).unwrap();
         block_on(store.mongo().unwrap().take_lease(std::time::Duration::from_secs(6), drop)).unwrap();

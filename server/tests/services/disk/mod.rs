@@ -26,7 +26,7 @@ const SPARSE_BYTES: u64 = 64 << 20;
 static SHIM: LazyLock<PathBuf> = LazyLock::new(|| {
     let (folder, source) =
         (Path::new(env!("CARGO_TARGET_TMPDIR")), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/services/disk/shim.c"));
-    run(folder, &format!("cc -D_GNU_SOURCE -shared -fPIC -o shim.so {source}"));
+    run(folder, &format!("cc -std=c23 -D_GNU_SOURCE -shared -fPIC -o shim.so {source}"));
     folder.join("shim.so")
 });
 

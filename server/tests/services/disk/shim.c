@@ -15,10 +15,10 @@
 static int (*real_clock)(clockid_t, struct timespec *);
 static const volatile int64_t *clock_offset;
 
-__attribute__((constructor)) static void start(void) {
+[[gnu::constructor]] static void start() {
     *(void **)&real_clock = dlsym(RTLD_NEXT, "clock_gettime");
     int file = open("clock", O_RDONLY);
-    clock_offset = mmap(NULL, sizeof *clock_offset, PROT_READ, MAP_SHARED, file, 0);
+    clock_offset = mmap(nullptr, sizeof *clock_offset, PROT_READ, MAP_SHARED, file, 0);
     if (clock_offset == MAP_FAILED) {
         abort();
     }
@@ -39,7 +39,7 @@ int fsync(int file) {
     int32_t request[] = {gettid(), file};
     int32_t error = EIO;
     int test = socket(AF_UNIX, SOCK_STREAM, 0);
-    if (connect(test, (struct sockaddr *)&address, sizeof address) != 0 ||
+    if (test < 0 || connect(test, (struct sockaddr *)&address, sizeof address) != 0 ||
         write(test, request, sizeof request) != sizeof request || read(test, &error, sizeof error) != sizeof error) {
         error = EIO;
     }

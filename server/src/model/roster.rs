@@ -2,7 +2,7 @@
 
 use parking_lot::Mutex;
 
-use crate::model::{Member, MemberRole, Millis, UserId};
+use super::{Member, MemberRole, Millis, UserId};
 
 #[derive(Default)]
 pub struct Roster {
@@ -21,7 +21,7 @@ pub struct Standing {
 }
 
 impl Standing {
-    pub(super) fn of(member: &Member) -> Self {
+    pub fn of(member: &Member) -> Self {
         Self { is_staff: member.role <= MemberRole::Manager, mute_end_date: member.mute_end_date }
     }
 }
@@ -43,13 +43,13 @@ impl Roster {
     }
 
     /// Users must come in ascending order.
-    pub(super) fn push(&mut self, user: UserId, standing: Standing) {
+    pub fn push(&mut self, user: UserId, standing: Standing) {
         self.users.push(user);
         self.special.extend((standing != Standing::default()).then_some((user, standing)));
     }
 
     /// `changes` is ascending, and `None` removes.
-    pub(super) fn patched(&self, changes: &[(UserId, Option<Standing>)]) -> Self {
+    pub fn patched(&self, changes: &[(UserId, Option<Standing>)]) -> Self {
         let mut new = Self { users: Vec::with_capacity(self.users.len() + changes.len()), ..Self::default() };
         let (mut users, mut special) = (&self.users[..], &self.special[..]);
         for &(user, standing) in changes {
@@ -62,7 +62,7 @@ impl Roster {
         new
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    pub fn bytes(&self) -> usize {
         size_of_val(&self.users[..]) + size_of_val(&self.special[..])
     }
 }
