@@ -8,15 +8,19 @@ use std::env::{self, consts};
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::LazyLock;
 
 use turms_client::Target;
 
 use super::*;
 
-/// Cargo builds it beside the test executables.
-fn shared_library() -> PathBuf {
-    env::current_exe().unwrap().with_file_name(format!("{}turms_client{}", consts::DLL_PREFIX, consts::DLL_SUFFIX))
-}
+/// Where a test's own copy lies is Cargo's secret, so it is asked for one.
+static SHARED_LIBRARY: LazyLock<PathBuf> = LazyLock::new(|| {
+    let build = ["build", "--package=turms-client", "--lib", "--message-format=json"];
+    let report = String::from_utf8(Command::new(env!("CARGO")).args(build).output().unwrap().stdout).unwrap();
+    let name = format!("{}turms_client{}", consts::DLL_PREFIX, consts::DLL_SUFFIX);
+    report.split('"').find(|word| word.ends_with(&name)).expect("the library is not built").into()
+});
 
 fn spawn(source: &str, arguments: &[&str]) -> Child {
     let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join(Path::new(source).file_stem().unwrap());
@@ -24,7 +28,7 @@ fn spawn(source: &str, arguments: &[&str]) -> Child {
     compile.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
     compile.args(["-std=c23", "-Wall", "-Wextra", "-Werror", "-pedantic", "-Iinclude", source]);
     compile.args(env::var("EXAMPLE_CFLAGS").unwrap_or_default().split_whitespace());
-    assert!(compile.arg(shared_library()).arg("-o").arg(&program).status().unwrap().success(), "cannot build {source}");
+    assert!(compile.arg(&*SHARED_LIBRARY).arg("-o").arg(&program).status().unwrap().success(), "cannot build {source}");
     Command::new(program).args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap()
 }
 
@@ -103,7 +107,7 @@ fn every_wrong_call_gives_a_result() {
 #[test]
 #[cfg(target_os = "linux")]
 fn only_turms_names_are_exported() {
-    let output = Command::new("nm").args(["--dynamic", "--defined-only", "-j"]).arg(shared_library()).output().unwrap();
+    let output = Command::new("nm").args(["--dynamic", "--defined-only", "-j"]).arg(&*SHARED_LIBRARY).output().unwrap();
     let names = String::from_utf8(output.stdout).unwrap();
     assert!(names.contains("turms_client_new") && names.lines().all(|name| name.starts_with("turms_")), "{names}");
 }

@@ -29,6 +29,9 @@ struct Options {
     /// Another build of our server
     #[arg(long, value_name = "PROGRAM", default_value = process::BINARY)]
     server: PathBuf,
+    /// A setting for ours, such as those of a cluster
+    #[arg(long, value_name = "PATH=VALUE")]
+    set: Vec<String>,
     /// nats-server, which is measured with and without JetStream
     #[arg(long, value_name = "PROGRAM")]
     nats: Option<PathBuf>,
@@ -64,7 +67,7 @@ fn main() {
     if let Some(address) = options.be_floor {
         floor::serve(address);
     }
-    let mut contenders = vec![Contender::Floor, Contender::ours(options.server.clone())];
+    let mut contenders = vec![Contender::Floor, Contender::ours(options.server.clone(), options.set.clone())];
     contenders.extend(
         options.nats.iter().flat_map(|it| [Contender::Nats, Contender::JetStream].map(|kind| kind(it.clone()))),
     );

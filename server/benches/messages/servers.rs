@@ -19,8 +19,8 @@ const ADMINS: usize = 16;
 
 pub enum Contender {
     Floor,
-    /// With the folder that has its users.
-    Ours(PathBuf, TempDir),
+    /// With its settings, and the folder that has its users.
+    Ours(PathBuf, Vec<String>, TempDir),
     Nats(PathBuf),
     /// It syncs each message, as ours does.
     JetStream(PathBuf),
@@ -57,13 +57,13 @@ fn in_parallel(count: usize, work: impl Fn(usize) + Sync) {
 }
 
 impl Contender {
-    pub fn ours(program: PathBuf) -> Self {
+    pub fn ours(program: PathBuf, settings: Vec<String>) -> Self {
         let (program, folder) = (program.canonicalize().unwrap(), new_folder());
-        let mut server = Process::start_as(&mut Command::new(&program), folder.path(), &[]);
+        let mut server = Process::start_as(&mut Command::new(&program), folder.path(), &strs(&settings));
         in_parallel(MOST_USERS, |index| server.admin.add_user(index as i64 + 1));
         server.admin.call("PUT /groups/types?ids=0", r#"{"groupSizeLimit": 100000}"#);
         server.terminate();
-        Self::Ours(program, folder)
+        Self::Ours(program, settings, folder)
     }
 
     pub fn name(&self) -> &'static str {
@@ -83,7 +83,9 @@ impl Contender {
             (program.into(), ["-c".into(), folder.path().join("settings").display().to_string()])
         };
         let (dialect, (program, arguments)) = match self {
-            Self::Ours(program, users) => return start_ours(program, users.path(), folder, load),
+            Self::Ours(program, settings, users) => {
+                return start_ours(program, settings.clone(), users.path(), folder, load);
+            }
             Self::Floor => {
                 (Dialect::Floor, (std::env::current_exe().unwrap(), ["--be-floor".into(), address.to_string()]))
             }
@@ -129,13 +131,13 @@ fn turn_tls_on(folder: &Path, settings: &mut Vec<String>) -> Arc<rustls::ClientC
     config.with_safe_default_protocol_versions().unwrap().with_root_certificates(roots).with_no_client_auth().into()
 }
 
-fn start_ours(program: &Path, users: &Path, folder: TempDir, load: &Load) -> Server {
+fn start_ours(program: &Path, mut settings: Vec<String>, users: &Path, folder: TempDir, load: &Load) -> Server {
     assert!(Command::new("cp").arg("-r").args([&users.join("data"), folder.path()]).status().unwrap().success());
-    let mut settings = vec![
+    settings.extend([
         format!("turms.runtime.worker-threads={}", load.workers),
         // The users take what is left of the cores.
         "turms.health-check.cpu.unhealthy-load-threshold-percentage=100".into(),
-    ];
+    ]);
     let tls = (load.transport == Transport::Tls).then(|| turn_tls_on(folder.path(), &mut settings));
     let server = Process::start_as(&mut Command::new(program), folder.path(), &strs(&settings));
     let size = load.group_size.unwrap_or(usize::MAX);

@@ -19,6 +19,7 @@ mod requests;
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use turms_proto::{DataKind, RequestKind};
@@ -74,6 +75,16 @@ fn measure(users: i64) -> Times {
     admin::time_all(&server, users, &mut times);
     drop(server);
     crowd.come_back(&times.time("start", start), &mut times);
+    // It makes the kernel forget the files.
+    let evict = "-type f -exec dd if={} iflag=nocache count=0 status=none ;";
+    assert!(
+        Command::new("sync")
+            .status()
+            .and(Command::new("find").arg(&folder).args(evict.split(' ')).status())
+            .unwrap()
+            .success()
+    );
+    requests::time_cold(&times.time("start, cold", start), users, &mut times);
     times
 }
 

@@ -225,3 +225,14 @@ fn messages(times: &mut Times, (me, user): (&mut Client, i64), users: i64) {
         times.ask(me, remark, kind);
     }
 }
+
+/// Each probe's first reads, with nothing of the store in memory.
+pub fn time_cold(server: &Process, users: i64, times: &mut Times) {
+    for user in PROBES {
+        let me = &mut times.time("login, cold", || Client::logged_in(server.tcp, user));
+        times.ask(me, "100 with a peer, cold", request!(QueryHistory { user_id: contact(user, 0, users) }));
+        times.ask(me, "100 of a group, cold", request!(QueryHistory { group_id: group_of(user, 0) }));
+        times.ask(me, "50 of 500, cold", request!(QueryConversationList { max_count: 50 }));
+        times.ask(me, "first 100, cold", request!(SyncMessages { cursor: bytes::Bytes::new() }));
+    }
+}

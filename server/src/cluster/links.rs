@@ -1,108 +1,15 @@
-//! One ordered stream of news to each other node, with no I/O.
-//!
-//! Redis may lose a frame, so each is numbered, and sent again until the peer has acted on it. A link lasts for as long
-//! as both leases do.
+//! The links to all other nodes, and the writes that wait for them. A link lasts for as long as both leases do.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use parking_lot::Mutex;
-use serde::{Deserialize, Serialize};
 use smol::channel::{Receiver, Sender, bounded, unbounded};
 
-use super::{Answer, News, Question, Seat};
-use crate::model::{Map, Millis, Node, now};
+use super::link::{Frame, Link};
+use super::{Answer, HERE, News, Peer, PeerId, Question, Seat};
+use crate::model::{Map, now};
 use crate::runtime::{Busy, within};
-
-/// This process's own name for a peer's lease. It is not soon used again, so no push can stray to a successor.
-pub type PeerId = u16;
-pub const HERE: PeerId = 0;
-
-const FRAME_BYTES: usize = 128 << 10;
-/// Frames on their way to one peer, which keeps Redis' buffers small.
-const WINDOW: usize = 16;
-/// With more waiting for a peer, its pushes are dropped and it closes its sessions.
-const MAX_BACKLOG_BYTES: usize = 32 << 20;
-/// Heartbeats without progress, after which frames are repeated.
-const RESEND_AFTER: u32 = 3;
-
-#[derive(Serialize, Deserialize)]
-struct Frame<'a> {
-    /// The sender's token.
-    from: i64,
-    /// How many of the receiver's frames the sender has acted on.
-    heard: u64,
-    /// How many it has made itself. They hold what it had to say to those.
-    made: u64,
-    /// From 1. With 0 there is no news.
-    number: u64,
-    news: &'a [u8],
-}
-
-#[derive(Clone, Default)]
-pub struct Peer {
-    pub id: PeerId,
-    pub token: i64,
-    /// Of its lease.
-    pub number: i32,
-    /// `None` until it has told of all its sessions.
-    pub profile: Option<Node>,
-    pub heard_date: Millis,
-    pub has_said_farewell: bool,
-    /// Since when it has left frames unconfirmed.
-    pub stuck_since: Option<Instant>,
-}
-
-#[derive(Default)]
-struct Link {
-    peer: Peer,
-    /// Those that the peer has not confirmed. The last one grows until it is sent.
-    frames: VecDeque<Vec<u8>>,
-    bytes: usize,
-    confirmed: u64,
-    /// Those that are confirmed, and whose effects this node has heard of too.
-    settled: u64,
-    /// Each confirmation, after the count of the peer's frames that settles it.
-    unsettled: VecDeque<(u64, u64)>,
-    /// How many of `frames` are on their way, and how many ever were.
-    sent: usize,
-    sealed: usize,
-    /// Since the last progress.
-    idle_beats: u32,
-    heard: u64,
-    owes_word: bool,
-    is_overrun: bool,
-}
-
-impl Link {
-    fn add(&mut self, news: &News<'_>) {
-        if self.frames.len() == self.sealed || self.frames.back().is_some_and(|it| it.len() >= FRAME_BYTES) {
-            self.frames.push_back(Vec::new());
-        }
-        let Some(frame) = self.frames.back_mut() else { return };
-        let before = frame.len();
-        postcard::to_io(news, &mut *frame).expect("news has known lengths, and a Vec takes every write");
-        self.bytes += frame.len() - before;
-        self.peer.stuck_since.get_or_insert_with(Instant::now);
-    }
-
-    fn made(&self) -> u64 {
-        self.confirmed + self.frames.len() as u64
-    }
-
-    fn confirm(&mut self, heard: u64, made: u64) {
-        let count @ 1.. = (heard.saturating_sub(self.confirmed) as usize).min(self.sealed) else { return };
-        self.bytes -= self.frames.drain(..count).map(|frame| frame.len()).sum::<usize>();
-        (self.confirmed, self.sent, self.sealed) =
-            (self.confirmed + count as u64, self.sent.saturating_sub(count), self.sealed - count);
-        (self.idle_beats, self.peer.stuck_since) = (0, (!self.frames.is_empty()).then(Instant::now));
-        self.unsettled.push_back((made, self.confirmed));
-        if self.is_overrun && self.bytes < MAX_BACKLOG_BYTES / 2 {
-            self.is_overrun = false;
-            self.add(&News::Overrun);
-        }
-    }
-}
 
 /// A peer, and one of its frames.
 type Due = (PeerId, u64);
@@ -120,11 +27,7 @@ struct State {
 
 impl State {
     fn wake_waiters(&mut self) {
-        for link in self.links.values_mut() {
-            while let Some((_, confirmed)) = link.unsettled.pop_front_if(|(made, _)| *made <= link.heard) {
-                link.settled = confirmed;
-            }
-        }
+        self.links.values_mut().for_each(Link::settle);
         let is_met = |(peer, frame): &Due| self.links.get(peer).is_none_or(|link| link.settled >= *frame);
         while let Some((_, waiter)) =
             self.waiters.pop_front_if(|(due, waiter)| waiter.is_closed() || due.iter().all(is_met))
@@ -176,10 +79,7 @@ impl Links {
                 break state.last_id;
             }
         };
-        state.links.insert(
-            id,
-            Link { peer: Peer { id, token, number, heard_date: now(), ..Peer::default() }, ..Link::default() },
-        );
+        state.links.insert(id, Link::new(Peer { id, token, number, heard_date: now(), ..Peer::default() }));
         id
     }
 
@@ -227,11 +127,7 @@ impl Links {
         seats.sort_unstable_by_key(|seat| seat.node);
         self.change(|state| {
             for seats in seats.chunk_by(|a, b| a.node == b.node) {
-                let Some(link) = state.links.get_mut(&seats[0].node) else { continue };
-                link.is_overrun |= link.bytes > MAX_BACKLOG_BYTES;
-                if !link.is_overrun {
-                    link.add(&News::Push(seats.into(), payload));
-                }
+                state.links.entry(seats[0].node).and_modify(|link| link.push(seats, payload));
             }
         });
         seats.clear();
@@ -277,23 +173,10 @@ impl Links {
 
     /// Each frame with its receiver's token. A beat adds one for every node, this one too, and repeats what is overdue.
     pub fn take_output(&self, from: i64, is_beat: bool) -> Vec<(i64, Vec<u8>)> {
-        let encode = |(heard, made), number, news: &[u8]| {
-            postcard::to_stdvec(&Frame { from, heard, made, number, news }).unwrap_or_default()
-        };
-        let mut output = Vec::from_iter(is_beat.then(|| (from, encode((0, 0), 0, &[]))));
+        let mut output = Vec::from_iter(is_beat.then(|| (from, Frame { from, ..Frame::default() }.to_bytes())));
         for link in self.state.lock().links.values_mut() {
-            link.idle_beats += u32::from(is_beat && link.sent > 0);
-            if link.idle_beats == RESEND_AFTER {
-                (link.sent, link.idle_beats) = (0, 0);
-            }
-            let (due, counts) = (link.sent..link.frames.len().min(WINDOW), (link.heard, link.made()));
-            if (std::mem::take(&mut link.owes_word) || is_beat) && due.is_empty() {
-                output.push((link.peer.token, encode(counts, 0, &[])));
-            }
-            (link.sent, link.sealed) = (due.end, link.sealed.max(due.end));
-            output.extend(
-                due.map(|at| (link.peer.token, encode(counts, link.confirmed + at as u64 + 1, &link.frames[at]))),
-            );
+            let token = link.peer.token;
+            link.take_output(from, is_beat, |frame| output.push((token, frame)));
         }
         output
     }
@@ -324,7 +207,7 @@ impl Links {
     /// All news of the last frame has been acted on.
     pub fn confirm(&self, peer: PeerId) {
         self.change(|state| {
-            state.links.entry(peer).and_modify(|link| (link.heard, link.owes_word) = (link.heard + 1, true));
+            state.links.entry(peer).and_modify(Link::note_heard);
             state.wake_waiters();
         });
     }
@@ -355,7 +238,7 @@ fn news_comes_once_and_in_order_whatever_is_lost_and_a_backlog_is_bounded() {
     }
     let (seat, payload) = (Seat { node: to_b, ..Seat::FIRST }, vec![0; 1 << 20]);
     (0..100).for_each(|_| a.push(&mut vec![seat], &payload));
-    assert!(a.state.lock().links[&to_b].bytes < MAX_BACKLOG_BYTES + (2 << 20));
+    assert!(a.state.lock().links[&to_b].bytes < super::link::MAX_BACKLOG_BYTES + (2 << 20));
     let mut settled = Box::pin(a.settle());
     assert!(block_on(poll_once(&mut settled)).is_none());
     (0..500).for_each(|_| exchange(&mut heard, 0));

@@ -4,6 +4,8 @@
 //! over `links`, which `redis` carries. So Redis stores nothing.
 
 mod attendance;
+mod crowd;
+mod link;
 mod links;
 mod locations;
 mod news;
@@ -13,10 +15,12 @@ mod redis;
 mod watch;
 mod workers;
 
-pub use links::{Arrival, HERE, Links, Peer, PeerId};
+pub use crowd::{Crowd, Seat};
+pub use link::{HERE, Peer, PeerId};
+pub use links::{Arrival, Links};
 pub use locations::{Locations, Neighbour, Point, Spot};
 pub use news::{Answer, News, Question};
-pub use presence::{Crowd, Presence, Seat};
+pub use presence::Presence;
 #[cfg(feature = "cluster")]
 pub use redis::Redis;
 pub use workers::{Entrance, LoginDetails, Mail, Protocol, SessionInfo, WorkerMeters, Workers};

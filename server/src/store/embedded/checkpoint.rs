@@ -4,9 +4,10 @@ use fjall::Slice;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Limits;
+use super::layout::{Series, key};
 use super::overview::Summary;
 use super::postings::{Run, RunSeries, decode_run, encode_run};
-use super::tables::{Series, Space, Tables, key, to_slice};
+use super::tables::{Space, Tables, to_slice};
 use super::tail::Tail;
 use crate::model::{Map, Millis, Party, UserId};
 use crate::store::Result;

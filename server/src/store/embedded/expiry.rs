@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use fjall::compaction::filter::{CompactionFilter, CompactionFilterResult, Context, Factory, ItemAccessor, Verdict};
 
 use super::keys::last_id;
-use super::tables::key;
+use super::layout::key;
 use crate::model::{id, now};
 use crate::store::KEY_LIFETIME;
 

@@ -8,10 +8,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::layout::key;
 use super::postings::{Posting, flag};
 use super::reader::Reader;
 use super::segments::Cursor;
-use super::tables::key;
 use crate::model::{Fate, Millis};
 use crate::store::record::{Key, decode};
 use crate::store::{Located, Result};

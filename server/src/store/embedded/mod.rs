@@ -14,6 +14,7 @@ mod expiry;
 pub(super) mod folder;
 mod journal;
 mod keys;
+mod layout;
 mod log;
 mod marks;
 mod overview;

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use super::layout::Series;
 use super::postings::{Posting, flag};
 use super::reader::Reader;
-use super::tables::{Runs, Series};
+use super::tables::Runs;
 use crate::model::{Map, Millis, Party, Position, Read, UserId};
 use crate::store::{Exchange, Result};
 

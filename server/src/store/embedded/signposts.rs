@@ -4,10 +4,11 @@ use std::ops::{Bound, Range};
 
 use super::change::{Change, decode_message};
 use super::entry::Entry;
+use super::layout::key;
 use super::marks::Lens;
 use super::reader::Reader;
 use super::segments::Cursor;
-use super::tables::{Space, key};
+use super::tables::Space;
 use crate::model::{MessageId, id};
 use crate::store::record::{Key, decode};
 use crate::store::{Located, Result};

@@ -4,11 +4,12 @@ use std::collections::{BTreeSet, BinaryHeap};
 use std::ops::Range;
 
 use super::best::{Best, Order, times};
+use super::layout::key;
 use super::marks::Lens;
 use super::overview::Overview;
 use super::postings::{Latest, Posting, flag};
 use super::reader::Reader;
-use super::tables::{Runs, key};
+use super::tables::Runs;
 use crate::model::*;
 use crate::store::rules::Unread;
 use crate::store::{Bookmark, Changed, Conversation, Located, MAX_UNREAD, Page, PageSize, Result};
