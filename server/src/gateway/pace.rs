@@ -29,14 +29,16 @@ impl Pace {
     pub(super) fn step(&mut self, now: Instant, connections: usize, is_more_coming: bool) -> Step {
         let pause = match connections {
             ..FEWEST_CONNECTIONS => Duration::ZERO,
-            _ => (PAUSE_PER_CONNECTION * connections as u32).min(MAX_PAUSE),
+            _ => PAUSE_PER_CONNECTION * connections as u32,
         };
         let since = self.held_since.take().unwrap_or(now);
-        if is_more_coming && now < since + pause {
+        let until = since + pause.min(MAX_PAUSE);
+        if is_more_coming && now < until {
             self.held_since = Some(since);
-            return Step::HoldUntil(since + pause);
+            return Step::HoldUntil(until);
         }
-        Step::Flush(pause)
+        // A longer rest saves no more, and costs 50 users a quarter of their throughput.
+        Step::Flush((pause / 2).min(MAX_PAUSE))
     }
 }
 
@@ -44,6 +46,7 @@ impl Pace {
 fn only_many_writes_wait_and_never_past_the_limit() {
     let (mut pace, start) = (Pace::default(), Instant::now());
     assert_eq!(pace.step(start, 2, true), Step::Flush(Duration::ZERO));
+    assert_eq!(pace.step(start, 80, false), Step::Flush(Duration::from_millis(1)));
     assert_eq!(pace.step(start, 500, false), Step::Flush(MAX_PAUSE));
     assert_eq!(pace.step(start, 40, true), Step::HoldUntil(start + Duration::from_millis(1)));
     assert_eq!(pace.step(start + Duration::from_millis(1), 9000, true), Step::HoldUntil(start + MAX_PAUSE));
