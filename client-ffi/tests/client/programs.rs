@@ -56,6 +56,16 @@ fn chat_in_rust() {
 }
 
 #[test]
+fn the_program_in_the_readme() {
+    let (server, folder) = (start(&[]), tempfile::tempdir().unwrap());
+    let (bob, source) = (log_in(&url(&server), 2, Config::default()), folder.path().join("hello.c"));
+    let program = include_str!("../../../README.md").split("```").find_map(|block| block.strip_prefix("c\n")).unwrap();
+    std::fs::write(&source, program.replace("tcp://127.0.0.1:11510", &url(&server))).unwrap();
+    output(spawn(source.to_str().unwrap(), &[]));
+    assert_eq!(next_message(&bob).text.unwrap(), "Hello");
+}
+
+#[test]
 fn private_chat() {
     assert_eq!(run("examples/private_chat.c"), "1: Hello, Bob\n2: 你好, Alice\n");
 }

@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 
-const BINARY = process.env.TURMS_SERVER ?? 'target/release/turms-server';
+const BINARY = process.env.TURMS_SERVER ?? 'target/debug/turms-server';
 /** The server would take any variable named `TURMS_*` for a setting. */
 const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('TURMS_')));
 /** It has what Basic authorization or a URL could garble. */
