@@ -51,7 +51,8 @@ impl Engine {
             messages: untaken.collect(),
             outbox: outbox.collect(),
         };
-        postcard::to_extend(&saved, MAGIC.to_vec()).map_err(|_| Error::InvalidArgument("the state cannot be saved"))
+        postcard::serialize_with_flavor(&saved, MAGIC.to_vec())
+            .map_err(|_| Error::InvalidArgument("the state cannot be saved"))
     }
 
     pub fn resume(&mut self, now: Now, bytes: &[u8], password: Option<&str>) -> Result {

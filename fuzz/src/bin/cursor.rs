@@ -62,7 +62,7 @@ fn run(mut input: Unstructured<'_>, (_, time, offset, lineage, _): Fields) -> Re
         _ => {
             let (time, offset) = (near(time as u64, &mut input)? as i64, near(offset, &mut input)?);
             let fields: Fields = (kind.min(2), time, offset, near(lineage, &mut input)?, input.arbitrary()?);
-            checked(&postcard::to_stdvec(&fields).unwrap())
+            checked(&postcard::to_vec(&fields).unwrap())
         }
     });
     let request = match kind {
@@ -83,7 +83,7 @@ static REAL: std::sync::LazyLock<Fields> = std::sync::LazyLock::new(|| {
         panic!()
     };
     let fields = postcard::from_bytes(&page.cursor).unwrap();
-    assert_eq!(checked(&postcard::to_stdvec(&fields).unwrap()), page.cursor, "the format has changed");
+    assert_eq!(checked(&postcard::to_vec(&fields).unwrap()), page.cursor, "the format has changed");
     fields
 });
 

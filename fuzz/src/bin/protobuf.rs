@@ -10,7 +10,7 @@ use turms_proto::{DataKind, MAX_DEPTH, Proto, RequestKind, TurmsNotification, Tu
 
 /// Each kind of request and of answer, and nesting around the limit.
 fn seeds() -> impl Iterator<Item = Vec<u8>> {
-    let field = |number: u32, body: &[u8]| postcard::to_stdvec(&(number << 3 | 2, body)).unwrap();
+    let field = |number: u32, body: &[u8]| postcard::to_vec(&(number << 3 | 2, body)).unwrap();
     let requests = RequestKind::NAMES.iter().map(move |(number, _)| field(*number, b"\x0a\0\x10\x01"));
     let answers = DataKind::NAMES.iter().map(move |(number, _)| field(7, &field(*number, b"\x0a\0\x10\x01")));
     let nested = move |depth| field(2, &(1..depth).fold(Vec::new(), |inner, _| field(8, &inner)));

@@ -72,7 +72,7 @@ pub(super) struct Link {
 
 impl Frame<'_> {
     pub(super) fn to_bytes(&self) -> Vec<u8> {
-        postcard::to_stdvec(self).unwrap_or_default()
+        postcard::to_vec(self).unwrap_or_default()
     }
 }
 
@@ -122,7 +122,7 @@ impl Link {
         }
         let Some(frame) = self.frames.back_mut() else { return };
         let before = frame.len();
-        postcard::to_io(news, &mut *frame).expect("news has known lengths, and a Vec takes every write");
+        postcard::serialize_with_flavor(news, &mut *frame).expect("news has known lengths");
         self.bytes += frame.len() - before;
         self.peer.stuck_since.get_or_insert_with(Instant::now);
     }

@@ -181,7 +181,7 @@ impl Links {
         output
     }
 
-    pub fn receive<'a>(&self, own_token: i64, frame: &'a [u8]) -> postcard::Result<Arrival<'a>> {
+    pub fn receive<'a>(&self, own_token: i64, frame: &'a [u8]) -> anyhow::Result<Arrival<'a>> {
         let Frame { from, heard, made, number, mut news } = postcard::from_bytes(frame)?;
         let peer = self.change(|state| {
             let link = state.links.values_mut().find(|link| link.peer.token == from)?;
@@ -199,7 +199,7 @@ impl Links {
                 let next = || {
                     (!news.is_empty()).then(|| postcard::take_from_bytes(news).map(|(it, rest)| (news = rest, it).1))
                 };
-                Arrival::News(peer, std::iter::from_fn(next).collect::<postcard::Result<_>>()?)
+                Arrival::News(peer, std::iter::from_fn(next).collect::<Result<_, _>>()?)
             }
         })
     }

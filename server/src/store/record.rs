@@ -51,15 +51,17 @@ struct Appender<'a>(&'a mut Vec<u8>);
 
 impl postcard::ser_flavors::Flavor for Appender<'_> {
     type Output = ();
+    type PushError = !;
+    type FinalizeError = !;
 
     #[inline]
-    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+    fn try_push(&mut self, byte: u8) -> std::result::Result<(), !> {
         self.0.push(byte);
         Ok(())
     }
 
     #[inline]
-    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
+    fn try_extend(&mut self, bytes: &[u8]) -> std::result::Result<(), !> {
         match bytes.len() {
             ..=10 => bytes.iter().for_each(|byte| self.0.push(*byte)),
             _ => self.0.extend_from_slice(bytes),
@@ -67,7 +69,7 @@ impl postcard::ser_flavors::Flavor for Appender<'_> {
         Ok(())
     }
 
-    fn finalize(self) -> postcard::Result<()> {
+    fn finalize(self) -> std::result::Result<(), !> {
         Ok(())
     }
 }

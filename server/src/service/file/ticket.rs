@@ -42,7 +42,7 @@ impl Service {
     }
 
     pub(super) fn sign(&self, ticket: &Ticket) -> String {
-        let bytes = postcard::to_stdvec(ticket).expect("its lengths are known");
+        let bytes = postcard::to_vec(ticket).expect("its lengths are known");
         BASE64.encode([hmac::sign(&self.url_key(), &bytes).as_ref(), &bytes].concat())
     }
 

@@ -23,7 +23,7 @@ enum Cursor {
 impl Cursor {
     /// The checksum tells a mistake from a cursor. Forging one gains nothing, since it grants no access.
     fn encode(&self) -> Bytes {
-        let mut bytes = postcard::to_stdvec(self).unwrap_or_default();
+        let mut bytes = postcard::to_vec(self).unwrap_or_default();
         bytes.extend((xxh3_64(&bytes) as u32).to_le_bytes());
         bytes.into()
     }
