@@ -14,6 +14,11 @@ pub fn now() -> Millis {
     SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as Millis)
 }
 
+/// Moves a stamp that clients compare with, so that two writes in one millisecond are told apart.
+pub fn bump(stamp: &mut Millis) {
+    *stamp = now().max(stamp.saturating_add(1));
+}
+
 /// Epoch milliseconds, RFC 2822, or ISO 8601, which is in UTC unless it says otherwise.
 pub fn parse_date(text: &str) -> Result<Timestamp, jiff::Error> {
     if let Ok(millis) = text.parse() {

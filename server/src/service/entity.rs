@@ -55,12 +55,12 @@ impl Tx<'_> {
         match list {
             List::OfUser(user, list) if self.bumped.insert((Party::User(user), list as usize)) => {
                 let mut ledger = self.user_ledger(user).await?;
-                self.advance(&mut ledger.stamps[list as usize]);
+                bump(&mut ledger.stamps[list as usize]);
                 self.records.put(&ledger).await?;
             }
             List::OfGroup(group, list) if self.bumped.insert((Party::Group(group), list as usize)) => {
                 let Some(mut ledger) = self.get::<GroupLedger>(group).await? else { return Ok(()) };
-                self.advance(&mut ledger.stamps[list as usize]);
+                bump(&mut ledger.stamps[list as usize]);
                 self.records.put(&ledger).await?;
             }
             _ => {}

@@ -13,7 +13,7 @@ use super::tell::Telling;
 use super::{Caller, Refusal, Result, Service};
 use crate::cluster::News;
 use crate::config::Settings;
-use crate::model::{Draft, Millis, Party, Position, UserId, now};
+use crate::model::{Draft, Millis, Party, Position, UserId, bump, now};
 use crate::store::{self, Record, Store, Transaction};
 
 /// A writer who has its turn loses only to newcomers.
@@ -142,9 +142,9 @@ impl<'a> Tx<'a> {
         }
     }
 
-    /// Moves a date that clients compare with, so that two writes in one millisecond are told apart.
+    /// Bumps a record's date, which unlike a list's stamp is shown, and so must have come before the answer.
     pub fn advance(&mut self, stamp: &mut Millis) {
-        *stamp = now().max(stamp.saturating_add(1));
+        bump(stamp);
         self.latest_date = self.latest_date.max(*stamp);
     }
 

@@ -11,7 +11,11 @@ use crate::model::{MessageId, Millis, Party, Position, id};
 use crate::store::{AuditScope, Located, Result};
 
 const CHUNK_MESSAGES: usize = 512;
-const CHUNK_SIGNPOSTS: usize = 16;
+/// Few at first, for a caller who wants only a page.
+const FIRST_SIGNPOSTS: usize = 2;
+const MAX_SIGNPOSTS: usize = 64;
+/// A chunk of large messages ends early.
+const CHUNK_LOG_BYTES: u64 = 1 << 20;
 
 pub(in crate::store) struct Audit<'a> {
     driver: &'a Embedded,
@@ -22,7 +26,8 @@ pub(in crate::store) struct Audit<'a> {
 }
 
 enum Rest {
-    Log(Range<MessageId>),
+    /// With the number of signposts in the next chunk.
+    Log(Range<MessageId>, usize),
     Ids(Vec<MessageId>),
     /// The postings with that flag.
     Feeds(Vec<Party>, u8, Range<Position>),
@@ -35,7 +40,9 @@ impl<'a> Audit<'a> {
         let window = window.start.max(progress.expiry)..window.end.min(progress.position());
         let rest = match scope {
             AuditScope::Ids(ids) => Rest::Ids(ids),
-            AuditScope::All => Rest::Log(id::first_at(window.start.time)..id::first_at(best::times(&window).end)),
+            AuditScope::All => {
+                Rest::Log(id::first_at(window.start.time)..id::first_at(best::times(&window).end), FIRST_SIGNPOSTS)
+            }
             AuditScope::Targets(targets) => Rest::Feeds(targets, flag::RECEIVED, window.clone()),
             AuditScope::Senders(ids) => {
                 Rest::Feeds(ids.into_iter().map(Party::User).collect(), flag::SENT, window.clone())
@@ -78,9 +85,13 @@ impl Rest {
                 let window = last.map(|last| if newest_first { window.start..last } else { after(last)..window.end });
                 window.map(|window| Self::Feeds(owners, side, window))
             }
-            Self::Log(mut ticks) => {
+            Self::Log(mut ticks, count) => {
                 let first = reader.signpost_before(ticks.start)?.map_or(ticks.start, |(tick, _)| tick);
-                let signposts = reader.signposts(first..ticks.end, newest_first, CHUNK_SIGNPOSTS)?;
+                let mut signposts = reader.signposts(first..ticks.end, newest_first, count)?;
+                let (found, start) = (signposts.len(), signposts.first().map_or(0, |(_, offset)| *offset));
+                // The first may hold no tick that is left, so the second is always read.
+                let near = signposts.partition_point(|(_, offset)| offset.abs_diff(start) < CHUNK_LOG_BYTES);
+                signposts.truncate(near.max(2));
                 for signpost in &signposts {
                     let mut sent = reader.sent_after(*signpost, &ticks)?;
                     if newest_first {
@@ -91,7 +102,8 @@ impl Rest {
                         messages.extend(lens.update(message)?);
                     }
                 }
-                (signposts.len() == CHUNK_SIGNPOSTS && !ticks.is_empty()).then_some(Self::Log(ticks))
+                let has_more = (found == count || signposts.len() < found) && !ticks.is_empty();
+                has_more.then_some(Self::Log(ticks, MAX_SIGNPOSTS.min(4 * count)))
             }
         };
         Ok((messages, rest))

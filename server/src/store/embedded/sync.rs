@@ -57,7 +57,8 @@ impl Reader {
             if window.is_empty() {
                 continue;
             }
-            best.collect(self.feed(owner, &times(&window))?, &window, |posting| {
+            // Going forward it stops by itself, and finding the end would take a second seek.
+            best.collect(self.feed(owner, &(window.start.time..Millis::MAX))?, &window, |posting| {
                 if posting.is(flag::NOTICE) || posting.peer.group().is_some() {
                     return Ok(false);
                 }
