@@ -140,3 +140,20 @@ fn only_the_log_and_its_copies_can_be_downloaded() {
     assert_eq!((status, chunked.as_str().unwrap().matches('x').count()), (200, 200_000));
     assert_eq!(server.admin.call("GET /logs?path=a.log.secret", "").0, 404);
 }
+
+#[test]
+fn a_walk_over_large_and_small_messages_finds_each_once_in_either_direction() {
+    let server = TestServer::start(&[]);
+    server.add_user(1);
+    for id in 1..=60 {
+        // In Base64. The largest is more than a chunk of the walk.
+        let record = "A".repeat([4, 12_000, 400_000, 1_600_000][if id % 20 == 0 { 3 } else { id % 3 }]);
+        let message =
+            json!({"id": id, "isGroupMessage": false, "isSystemMessage": true, "targetId": 1, "records": [record]});
+        server.post("/messages?send=false", message);
+    }
+    for (order, first) in [("", 1), ("&ascending=true", 1), ("&ascending=false", 60)] {
+        let page = server.call(&format!("GET /messages/page?size=1{order}"), "").1["data"].take();
+        assert_eq!([&page["total"], &page["records"][0]["id"]], [60, first], "{order}");
+    }
+}

@@ -120,3 +120,16 @@ fn a_list_past_its_limit_is_refused() {
         }
     }
 }
+
+#[test]
+fn a_date_that_is_bumped_past_the_clock_has_come_before_the_answer() {
+    use turms_server::model::now;
+    turms_server::testing::with_service(tempfile::tempdir().unwrap().path(), async |service| {
+        let bump = async |tx: &mut turms_server::testing::Tx<'_>| {
+            let mut date = now() + 3;
+            tx.advance(&mut date);
+            Ok(date)
+        };
+        assert!(service.transact(bump).await.unwrap() <= now());
+    });
+}

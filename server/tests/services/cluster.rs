@@ -159,6 +159,8 @@ fn members_show_their_health_and_one_leader_reports_each_event_in_order() {
     data(&nodes.all[1], "PUT /cluster/members?id=n0", r#"{"isActive": false}"#);
     assert!(!Client::tcp(nodes.all[0].tcp).is_served());
     eventually(|| leaders(&nodes.all) == ["n1"; 3]);
+    let refusal = nodes.all[1].admin.call("POST /cluster/members/leader?id=n0", "").1;
+    assert_eq!(refusal["code"], Code::NOT_QUALIFIED_MEMBER_TO_BE_LEADER.0);
     data(&nodes.all[0], "POST /cluster/members/leader?id=n2", "");
     eventually(|| leaders(&nodes.all) == ["n2"; 3]);
     std::thread::sleep(std::time::Duration::from_millis(500));
