@@ -1,6 +1,6 @@
 //! Times every request and endpoint on a store of a million users, and on one a tenth of its size.
 //!
-//! `cargo bench --bench scale` builds both under `target/tmp` the first time, which takes minutes and 4 GB.
+//! `cargo bench --bench scale` builds both under `target/tmp` the first time, which takes minutes, and times a copy: 8 GB.
 
 #![allow(clippy::unwrap_used)]
 
@@ -66,7 +66,11 @@ fn measure(users: i64) -> Times {
         turms_server::testing::with_service(&folder.join("data"), async |service| fill::fill(service, users).await);
         std::fs::write(folder.join("filled"), "").unwrap();
     }
-    let start = || Process::start(&folder, requests::SETTINGS);
+    // The requests change the store.
+    let (filled, copy) = (folder.join("data"), tempfile::tempdir_in(&folder).unwrap());
+    let folder = copy.path();
+    assert!(Command::new("cp").arg("-r").args([&filled, folder]).status().unwrap().success());
+    let start = || Process::start(folder, requests::SETTINGS);
     let server = times.time("start", start);
     let crowd = crowd::Crowd::log_in(&server, users);
     // The first pass warms the caches.
@@ -80,7 +84,7 @@ fn measure(users: i64) -> Times {
     assert!(
         Command::new("sync")
             .status()
-            .and(Command::new("find").arg(&folder).args(evict.split(' ')).status())
+            .and(Command::new("find").arg(folder).args(evict.split(' ')).status())
             .unwrap()
             .success()
     );

@@ -1,5 +1,7 @@
 //! What the other nodes' coming, going and news mean for this one.
 
+use std::collections::HashSet;
+
 use turms_proto::{CloseStatus, Code, DeviceType};
 
 use super::{Refusal, Result, Service};
@@ -28,26 +30,29 @@ impl Service {
     /// Unless it has said farewell, what it has stored from that time on may have gone unannounced.
     #[cfg(feature = "cluster")]
     pub async fn part_with(&self, peer: &Peer, holder: &Holder, since: Millis) -> Result {
+        // A later session has missed nothing, since the peer can store no more.
+        let earlier = HashSet::from_iter(self.presence.crowd().seats_on(HERE).into_iter().map(|(_, seat)| seat));
         self.workers.links.close(peer.id);
         self.forget_sessions_on(peer.id);
         if peer.has_said_farewell {
             return Ok(());
         }
         self.reload().await?;
-        self.close_sessions_served_by(holder, since).await
+        self.close_sessions_served_by(holder, since, &earlier).await
     }
 
     #[cfg(feature = "cluster")]
-    async fn close_sessions_served_by(&self, holder: &Holder, since: Millis) -> Result {
+    async fn close_sessions_served_by(&self, holder: &Holder, since: Millis, among: &HashSet<Seat>) -> Result {
         let Some(store) = self.store.mongo() else { return Ok(()) };
         for party in store.parties_served(holder, since).await? {
             let users = match party {
                 Party::User(user) => vec![user],
                 Party::Group(group) => self.store.roster(group).await?.users.clone(),
             };
-            users
-                .into_iter()
-                .for_each(|it| self.close_sessions_here(it, DeviceType::ALL_KNOWN, CloseStatus::SERVER_UNAVAILABLE));
+            for user in users {
+                let seats = self.presence.seats(user).into_iter().filter(|seat| among.contains(seat));
+                seats.for_each(|seat| self.unseat(user, seat, CloseStatus::SERVER_UNAVAILABLE));
+            }
         }
         Ok(())
     }

@@ -230,3 +230,21 @@ fn a_set_up_that_cannot_keep_the_promises_is_refused_untouched() {
     with_database(&mongo.uri("chat"), newer).unwrap();
     assert!(refused(settings(&mongo, "chat", &redis)).contains("has format 2"));
 }
+
+#[test]
+fn a_session_that_begins_after_a_nodes_death_is_not_closed_for_it() {
+    let (mongo, redis) = (Mongo::replica_set(1), Redis::single());
+    let mut old = Nodes::start(1, settings(&mongo, "chat", &redis));
+    (1..=2).for_each(|user| old.all[0].admin.add_user(user));
+    // So many that the search for their recipients is still on when the next node begins to serve.
+    let mut sender = Client::logged_in(old.all[0].tcp, 1);
+    for _ in 0..20 {
+        assert!(sender.pipeline((0..500).map(|_| RequestKind::CreateMessage(to_user(2, "x")))));
+        (0..500).for_each(|_| assert_eq!(code(&sender.response().unwrap()), Code::OK));
+    }
+    old.all[0].kill();
+    let new = Nodes::start(1, settings(&mongo, "chat", &redis));
+    let mut reader = Client::logged_in(new.all[0].tcp, 2);
+    std::thread::sleep(std::time::Duration::from_secs(2));
+    assert!(reader.is_served());
+}
