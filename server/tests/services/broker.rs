@@ -103,3 +103,11 @@ impl Broker {
             .collect()
     }
 }
+
+impl Drop for Broker {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            eprintln!("{}", fs::read_to_string(self.folder.path().join("log.txt")).unwrap_or_default());
+        }
+    }
+}

@@ -13,7 +13,7 @@ use crate::store::{AuditScope, Located, Result};
 const CHUNK_MESSAGES: usize = 512;
 /// Few at first, for a caller who wants only a page.
 const FIRST_SIGNPOSTS: usize = 2;
-const MAX_SIGNPOSTS: usize = 64;
+const MAX_SIGNPOSTS: usize = 16;
 /// A chunk of large messages ends early.
 const CHUNK_LOG_BYTES: u64 = 1 << 20;
 
