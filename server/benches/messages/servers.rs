@@ -132,7 +132,7 @@ fn turn_tls_on(folder: &Path, settings: &mut Vec<String>) -> Arc<rustls::ClientC
 }
 
 fn start_ours(program: &Path, mut settings: Vec<String>, users: &Path, folder: TempDir, load: &Load) -> Server {
-    assert!(Command::new("cp").arg("-r").args([&users.join("data"), folder.path()]).status().unwrap().success());
+    crate::process::copy_data(users, folder.path());
     settings.extend([
         format!("turms.runtime.worker-threads={}", load.workers),
         // The users take what is left of the cores.

@@ -67,9 +67,9 @@ fn measure(users: i64) -> Times {
         std::fs::write(folder.join("filled"), "").unwrap();
     }
     // The requests change the store.
-    let (filled, copy) = (folder.join("data"), tempfile::tempdir_in(&folder).unwrap());
+    let copy = tempfile::tempdir_in(&folder).unwrap();
+    process::copy_data(&folder, copy.path());
     let folder = copy.path();
-    assert!(Command::new("cp").arg("-r").args([&filled, folder]).status().unwrap().success());
     let start = || Process::start(folder, requests::SETTINGS);
     let server = times.time("start", start);
     let crowd = crowd::Crowd::log_in(&server, users);

@@ -169,6 +169,10 @@ impl<R> Criteria<R> {
         Ok(Self { tests, source })
     }
 
+    pub(super) fn admit_all(&self) -> bool {
+        self.tests.is_empty()
+    }
+
     pub(super) fn admit(&self, record: &R, call: &Call) -> bool {
         self.tests.iter().all(|(get, test)| match (get(record, call), test) {
             (value, Test::AnyOf(wanted)) => items(&value).iter().any(|item| wanted.contains(item)),

@@ -28,6 +28,7 @@ mod screen;
 mod seats;
 mod tell;
 mod throttle;
+mod turns;
 mod tx;
 mod user;
 
@@ -84,8 +85,7 @@ pub struct Service {
     signing_keys: SigningKeys,
     admin_logins: admin::Logins,
     shut_outs: seats::ShutOuts,
-    /// Writers who have met at a record go on one at a time.
-    contended: [Mutex<()>; 64],
+    turns: turns::Turns,
     sweeping: Mutex<()>,
 }
 
@@ -130,7 +130,7 @@ impl Service {
             given_settings: Mutex::new(settings),
             admin_logins: Default::default(),
             shut_outs: Default::default(),
-            contended: std::array::from_fn(|_| Mutex::new(())),
+            turns: Default::default(),
             sweeping: Mutex::new(()),
         };
         service.reload().await?;

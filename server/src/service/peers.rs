@@ -31,14 +31,12 @@ impl Service {
     #[cfg(feature = "cluster")]
     pub async fn part_with(&self, peer: &Peer, holder: &Holder, since: Millis) -> Result {
         // A later session has missed nothing, since the peer can store no more.
-        let earlier = HashSet::from_iter(self.presence.crowd().seats_on(HERE).into_iter().map(|(_, seat)| seat));
+        let earlier = (!peer.has_said_farewell).then(|| self.presence.crowd().seats_on(HERE));
         self.workers.links.close(peer.id);
         self.forget_sessions_on(peer.id);
-        if peer.has_said_farewell {
-            return Ok(());
-        }
+        let Some(earlier) = earlier else { return Ok(()) };
         self.reload().await?;
-        self.close_sessions_served_by(holder, since, &earlier).await
+        self.close_sessions_served_by(holder, since, &earlier.into_iter().map(|(_, seat)| seat).collect()).await
     }
 
     #[cfg(feature = "cluster")]

@@ -5,18 +5,18 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use smol::lock::MutexGuard;
 use turms_proto::{CloseStatus, Code, DeviceType, TurmsRequest, UserStatus};
 
 use super::message::Announcement;
 use super::tell::Telling;
+use super::turns::Turn;
 use super::{Caller, Refusal, Result, Service};
 use crate::cluster::News;
 use crate::config::Settings;
 use crate::model::{Draft, Millis, Party, Position, UserId, bump, now};
 use crate::store::{self, Record, Store, Transaction};
 
-/// A writer who has its turn loses only to newcomers.
+/// A writer who has its turn can still lose to other nodes, and to plain sends.
 const MAX_ATTEMPTS: usize = 256;
 const MAX_LEAD: Millis = 5;
 const LARGE_WRITE_KEYS: usize = 2048;
@@ -38,7 +38,7 @@ pub struct Tx<'a> {
     effects: Vec<Effect<'a>>,
     /// One for each message that it sends.
     announcements: Vec<Option<Announcement>>,
-    turn: Option<MutexGuard<'a, ()>>,
+    turn: Option<Turn<'a>>,
     attempts: usize,
 }
 
@@ -142,7 +142,7 @@ impl<'a> Tx<'a> {
         }
     }
 
-    /// Bumps a record's date, which unlike a list's stamp is shown, and so must have come before the answer.
+    /// Bumps a record's date, and holds the answer back until that has come. A list's stamp is only a version, and may lead.
     pub fn advance(&mut self, stamp: &mut Millis) {
         bump(stamp);
         self.latest_date = self.latest_date.max(*stamp);
@@ -178,16 +178,17 @@ impl<'a> Tx<'a> {
             std::mem::replace(self, Self::new(self.service, self.request));
         let is_for_all = |it: &Effect<'_>| matches!(it, Effect::SetStatus(..) | Effect::Close(..) | Effect::Block(..));
         let concerns_all_nodes = records.touches_caches() || effects.iter().any(is_for_all);
-        let heads = match records.commit().await {
+        let stored = match self.service.turns.ahead(turn.as_ref(), records.written()) {
+            Some((subject, _)) => Err(store::Error::Conflict(subject)),
+            None => records.commit().await,
+        };
+        let heads = match stored {
             Err(store::Error::Conflict(_)) if attempts == MAX_ATTEMPTS => {
                 return Err(Refusal::new(Code::SERVER_UNAVAILABLE, "too many writes to one record at once"));
             }
-            Err(store::Error::Conflict(record)) => {
-                let turns = &self.service.contended;
-                let turn = match turn {
-                    Some(turn) => turn,
-                    None => turns[record as usize % turns.len()].lock().await,
-                };
+            Err(store::Error::Conflict(subject)) => {
+                let mut turn = turn.unwrap_or_else(|| self.service.turns.join());
+                turn.wait_at(subject).await;
                 *self = Self { turn: Some(turn), attempts: attempts + 1, ..Self::new(self.service, self.request) };
                 return Ok(false);
             }

@@ -106,7 +106,9 @@ impl Store {
                 format_args!("the index of the messages to {target:?}"),
             )?;
         }
-        Ok(expected.values().map(|it| it.count).sum())
+        let (count, total) = (expected.values().map(|it| it.count).sum(), self.message_total().await? as u64);
+        let how = || format!("the total of the messages is damaged: it is {total}, and there are {count}");
+        if total == count { Ok(count) } else { Err(Error::Damaged(how().into())) }
     }
 
     async fn digest_messages(&self, scope: AuditScope) -> Result<Map<Party, Digest>> {

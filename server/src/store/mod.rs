@@ -52,9 +52,9 @@ pub type Result<T = ()> = std::result::Result<T, Error>;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Error {
-    /// Nothing was written. Read again and retry. Writers who meet at one record get the same number.
+    /// Nothing was written. Read again and retry.
     #[error("a record was changed meanwhile")]
-    Conflict(u64),
+    Conflict(Subject),
     #[error("a message with that id exists")]
     Duplicate,
     /// It may pass: a full disk, a failed write, too much work.
@@ -65,9 +65,17 @@ pub enum Error {
     Damaged(Arc<str>),
 }
 
-impl Error {
-    fn conflict(key: &[u8]) -> Self {
-        Self::Conflict(xxhash_rust::xxh3::xxh3_64(key))
+/// What writers can meet at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Subject {
+    /// A hash of its key.
+    Record(u64),
+    Message(MessageId),
+}
+
+impl Subject {
+    fn record(key: &[u8]) -> Self {
+        Self::Record(xxhash_rust::xxh3::xxh3_64(key))
     }
 }
 
@@ -240,6 +248,11 @@ impl Store {
             Driver::Mongo(driver) => Walk::Mongo(driver.audit(scope, dates, newest_first)),
         };
         Audit { walk, newest_first }
+    }
+
+    /// As many as an audit of all would find.
+    pub async fn message_total(&self) -> Result<usize> {
+        on!(self.driver, message_total())
     }
 
     /// The messages that were sent and the notes, from a position on: about so many bytes of them.

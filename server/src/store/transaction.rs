@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::batch::{Entries, Writes};
 use super::cache::is_cached;
 use super::record::{Key, decode, index_terms, to_bytes};
-use super::{Batch, Committed, Located, Record, Result, Store};
+use super::{Batch, Committed, Located, Record, Result, Store, Subject};
 use crate::model::{Draft, Map, Message, MessageHead, Millis, Note};
 
 /// [`Self::get`] sees the transaction's own writes. Scans of the store neither do that nor conflict, so a rule that
@@ -104,6 +104,11 @@ impl<'a> Transaction<'a> {
     pub fn has_writes(&self) -> bool {
         let Writes { revisions, drafts, notes, restored, .. } = &self.writes;
         revisions.len() + drafts.len() + notes.len() + restored.len() > 0 || self.seen.values().any(|it| it.is_written)
+    }
+
+    pub fn written(&self) -> impl Iterator<Item = Subject> {
+        let records = self.seen.iter().filter(|(_, seen)| seen.is_written).map(|(key, _)| Subject::record(key));
+        records.chain(self.writes.revisions.iter().map(|it| Subject::Message(it.head.id)))
     }
 
     /// About how many keys it has touched.

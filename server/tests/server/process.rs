@@ -43,6 +43,18 @@ pub fn signal(child: &Child, name: &str) {
     assert!(Command::new("bash").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap().success());
 }
 
+pub fn show_if_failing(log: &Path) {
+    if std::thread::panicking() {
+        eprintln!("{}", fs::read_to_string(log).unwrap_or_default());
+    }
+}
+
+/// Gives a second folder the data of a stopped server.
+#[allow(dead_code, reason = "only the benchmarks use it")]
+pub fn copy_data(from: &Path, to: &Path) {
+    assert!(Command::new("cp").arg("-r").args([&from.join("data"), to]).status().unwrap().success());
+}
+
 /// `kind` is like `VmRSS`.
 pub fn memory_kib(pid: u32, kind: &str) -> usize {
     let status = fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
@@ -93,5 +105,6 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         self.kill();
+        show_if_failing(&self.log);
     }
 }

@@ -220,11 +220,3 @@ impl Nodes {
         self.all[node] = self.start_one(node, &[format!("turms.gateway.tcp.port={}", self.all[node].tcp.port())]);
     }
 }
-
-impl Drop for Nodes {
-    fn drop(&mut self) {
-        for folder in self.folders.iter().filter(|_| std::thread::panicking()) {
-            eprintln!("{}", fs::read_to_string(folder.path().join("log.txt")).unwrap_or_default());
-        }
-    }
-}

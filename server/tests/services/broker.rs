@@ -106,8 +106,6 @@ impl Broker {
 
 impl Drop for Broker {
     fn drop(&mut self) {
-        if std::thread::panicking() {
-            eprintln!("{}", fs::read_to_string(self.folder.path().join("log.txt")).unwrap_or_default());
-        }
+        crate::process::show_if_failing(&self.folder.path().join("log.txt"));
     }
 }

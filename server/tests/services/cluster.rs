@@ -1,5 +1,7 @@
 //! Several nodes as one server.
 
+use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::Relaxed};
+
 use mongodb::bson::{Document, doc};
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -247,4 +249,32 @@ fn a_session_that_begins_after_a_nodes_death_is_not_closed_for_it() {
     let mut reader = Client::logged_in(new.all[0].tcp, 2);
     std::thread::sleep(std::time::Duration::from_secs(2));
     assert!(reader.is_served());
+}
+
+#[test]
+fn writers_at_one_group_take_turns_and_a_slow_one_gets_its_own() {
+    let (mongo, redis) = (Mongo::replica_set(1), Redis::single());
+    let nodes = Nodes::start(1, settings(&mongo, "chat", &redis));
+    let (node, next, is_over) = (&nodes.all[0], AtomicI64::new(1000), AtomicBool::new(false));
+    data(node, "PUT /groups/types?ids=0", r#"{"groupSizeLimit": 100000, "invitationStrategy": "ALL"}"#);
+    (1..=101).for_each(|user| node.admin.add_user(user));
+    let group_id = node.admin.add_group(1, &[]);
+    std::thread::scope(|threads| {
+        for _ in 0..16 {
+            threads.spawn(|| {
+                while !is_over.load(Relaxed) {
+                    let user = next.fetch_add(1, Relaxed);
+                    node.admin.add_user(user);
+                    node.admin.post("/groups/members", json!({"groupId": group_id, "userId": user, "role": "MEMBER"}));
+                }
+            });
+        }
+        eventually(|| next.load(Relaxed) > 1050);
+        let (mut owner, before) = (Client::logged_in(node.tcp, 1), next.load(Relaxed));
+        let answer = owner.call(request!(CreateGroupMembers { group_id, user_ids: Vec::from_iter(2..=101) }));
+        let passed_by = next.load(Relaxed) - before;
+        is_over.store(true, Relaxed);
+        assert!(code(&answer) == Code::OK && passed_by < 200, "{answer:?} after {passed_by} others");
+    });
+    assert_eq!(data(node, "GET /groups/members/page", "")["total"], next.into_inner() - 1000 + 101);
 }

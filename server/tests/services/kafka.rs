@@ -146,7 +146,7 @@ fn nothing_answered_is_lost_when_the_broker_is_paused_or_killed_or_we_are() {
             });
         }
         // Also if a check fails.
-        let _stop = Stop(&load.is_over, server.log.clone());
+        let _stop = Stop(&load.is_over);
         let mut me = Client::logged_in(server.tcp, 1);
         let mut chat = || me.send(to_user(2, &texts.next().unwrap()));
         load.await_progress();
@@ -188,12 +188,10 @@ fn nothing_answered_is_lost_when_the_broker_is_paused_or_killed_or_we_are() {
     assert_eq!(Vec::from_iter(first_times), Vec::from_iter((0..33).map(|number| format!("\"{number}\""))));
 }
 
-/// With the server's log.
-struct Stop<'a>(&'a AtomicBool, std::path::PathBuf);
+struct Stop<'a>(&'a AtomicBool);
 
 impl Drop for Stop<'_> {
     fn drop(&mut self) {
         self.0.store(true, SeqCst);
-        eprintln!("{}", std::fs::read_to_string(&self.1).unwrap_or_default());
     }
 }

@@ -159,6 +159,8 @@ async fn list(call: &Call, counts_all: bool) -> Result<Reply> {
         query.dates(&["deliveryDateStart", "deliveryDateEnd"].map(Into::into))?.unwrap_or(Millis::MIN..Millis::MAX);
     let (store, newest_first) = (&call.service.store, ascending == Some(false));
     let rank = |date: Millis| if newest_first { !date } else { date };
+    let known_total = if counts_all && criteria.admit_all() { Some(store.message_total().await?) } else { None };
+    let walks_all = counts_all && known_total.is_none();
 
     let (mut audit, mut best, mut total) =
         (store.audit(scope, dates, newest_first), BinaryHeap::<(Millis, usize, MessageId)>::new(), 0);
@@ -166,7 +168,7 @@ async fn list(call: &Call, counts_all: bool) -> Result<Reply> {
         for message in chunk {
             let is_settled = ascending.is_none()
                 || best.peek().is_some_and(|(worst, ..)| *worst <= rank(audit.date_bound(&message)));
-            if !counts_all && total >= places.end && is_settled {
+            if !walks_all && total >= places.end && is_settled {
                 break 'walk;
             }
             if criteria.admit(&message, call) {
@@ -185,5 +187,5 @@ async fn list(call: &Call, counts_all: bool) -> Result<Reply> {
     let found: Map<_, _> = store.messages(ids.clone()).await?.into_iter().map(|it| (it.head.id, it)).collect();
     let records =
         ids.iter().filter_map(|id| found.get(id)).map(|message| field::show(&fields, message, call)).collect();
-    Ok(if counts_all { Reply::page(total, records) } else { Reply::list(records) })
+    Ok(if counts_all { Reply::page(known_total.unwrap_or(total), records) } else { Reply::list(records) })
 }

@@ -11,11 +11,8 @@ use crate::model::{MessageId, Millis, Party, Position, id};
 use crate::store::{AuditScope, Located, Result};
 
 const CHUNK_MESSAGES: usize = 512;
-/// Few at first, for a caller who wants only a page.
-const FIRST_SIGNPOSTS: usize = 2;
-const MAX_SIGNPOSTS: usize = 16;
-/// A chunk of large messages ends early.
-const CHUNK_LOG_BYTES: u64 = 1 << 20;
+/// At least two, since the first may hold no tick that is left.
+const CHUNK_SIGNPOSTS: usize = 4;
 
 pub(in crate::store) struct Audit<'a> {
     driver: &'a Embedded,
@@ -26,8 +23,7 @@ pub(in crate::store) struct Audit<'a> {
 }
 
 enum Rest {
-    /// With the number of signposts in the next chunk.
-    Log(Range<MessageId>, usize),
+    Log(Range<MessageId>),
     Ids(Vec<MessageId>),
     /// The postings with that flag.
     Feeds(Vec<Party>, u8, Range<Position>),
@@ -40,9 +36,7 @@ impl<'a> Audit<'a> {
         let window = window.start.max(progress.expiry)..window.end.min(progress.position());
         let rest = match scope {
             AuditScope::Ids(ids) => Rest::Ids(ids),
-            AuditScope::All => {
-                Rest::Log(id::first_at(window.start.time)..id::first_at(best::times(&window).end), FIRST_SIGNPOSTS)
-            }
+            AuditScope::All => Rest::Log(id::first_at(window.start.time)..id::first_at(best::times(&window).end)),
             AuditScope::Targets(targets) => Rest::Feeds(targets, flag::RECEIVED, window.clone()),
             AuditScope::Senders(ids) => {
                 Rest::Feeds(ids.into_iter().map(Party::User).collect(), flag::SENT, window.clone())
@@ -85,13 +79,9 @@ impl Rest {
                 let window = last.map(|last| if newest_first { window.start..last } else { after(last)..window.end });
                 window.map(|window| Self::Feeds(owners, side, window))
             }
-            Self::Log(mut ticks, count) => {
-                let first = reader.signpost_before(ticks.start)?.map_or(ticks.start, |(tick, _)| tick);
-                let mut signposts = reader.signposts(first..ticks.end, newest_first, count)?;
-                let (found, start) = (signposts.len(), signposts.first().map_or(0, |(_, offset)| *offset));
-                // The first may hold no tick that is left, so the second is always read.
-                let near = signposts.partition_point(|(_, offset)| offset.abs_diff(start) < CHUNK_LOG_BYTES);
-                signposts.truncate(near.max(2));
+            Self::Log(mut ticks) => {
+                let first = reader.signpost_before(ticks.start)?.map_or(ticks.start, |it| it.tick);
+                let signposts = reader.signposts(first..ticks.end, newest_first, CHUNK_SIGNPOSTS)?;
                 for signpost in &signposts {
                     let mut sent = reader.sent_after(*signpost, &ticks)?;
                     if newest_first {
@@ -102,8 +92,7 @@ impl Rest {
                         messages.extend(lens.update(message)?);
                     }
                 }
-                let has_more = (found == count || signposts.len() < found) && !ticks.is_empty();
-                has_more.then_some(Self::Log(ticks, MAX_SIGNPOSTS.min(4 * count)))
+                (signposts.len() == CHUNK_SIGNPOSTS && !ticks.is_empty()).then_some(Self::Log(ticks))
             }
         };
         Ok((messages, rest))

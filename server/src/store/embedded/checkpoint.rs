@@ -44,8 +44,8 @@ pub(super) fn write(tables: &Tables, tail: &Tail, limits: &Limits) -> Result {
                 put(&key, Some(run.bytes))?;
             }
         }
-        for (id, offset) in &tail.signposts {
-            put(&key::signpost(*id), Some(to_slice(offset)))?;
+        for signpost in &tail.signposts {
+            put(&key::signpost(signpost.tick), Some(to_slice(&(signpost.offset, signpost.earlier))))?;
         }
         put(&key::progress(), Some(to_slice(&tail.progress)))
     })

@@ -18,6 +18,8 @@ pub(super) struct Progress {
     /// The last `Change::Lineage`.
     pub lineage: u64,
     pub checkpoints: u64,
+    /// All that were ever sent.
+    pub messages: u64,
 }
 
 impl Progress {
@@ -94,7 +96,7 @@ pub(super) mod key {
     pub fn offset_in_index(key: &[u8], value: &[u8]) -> Option<u64> {
         match key {
             [0, ..] if key.len() > summary(0).len() => key.last_chunk().map(|it| u64::from_be_bytes(*it) ^ 1 << 63),
-            [1, ..] => postcard::from_bytes(value).ok(),
+            [1, ..] => postcard::from_bytes::<(u64, u64)>(value).ok().map(|(offset, _)| offset),
             _ => None,
         }
     }

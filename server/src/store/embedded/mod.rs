@@ -29,6 +29,7 @@ mod stage;
 mod sync;
 mod tables;
 mod tail;
+mod total;
 mod vetting;
 
 use std::collections::BTreeSet;
@@ -194,7 +195,7 @@ impl Embedded {
     pub(super) async fn expire(&self, time: Millis) -> Result {
         let signpost = self.read(move |reader| reader.signpost_before(id::first_at(time) - 1)).await?;
         let before = self.reader.progress().expiry;
-        let offset = signpost.map_or(0, |(_, offset)| offset).max(before.offset);
+        let offset = signpost.map_or(0, |it| it.offset).max(before.offset);
         if time > before.time {
             self.commit(vec![Batch::Expiry(Position { time, offset })]).await.remove(0)?;
         }

@@ -16,8 +16,13 @@ use crate::store::{Located, Result};
 /// Every message starts within this many bytes after a signpost.
 pub(super) const SIGNPOST_BYTES: u64 = 8 << 10;
 
-/// A message's tick, and its offset.
-pub(super) type Signpost = (MessageId, u64);
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Signpost {
+    pub tick: MessageId,
+    pub offset: u64,
+    /// How many messages were sent before this one.
+    pub earlier: u64,
+}
 
 impl Reader {
     /// In the order of storing.
@@ -50,7 +55,7 @@ impl Reader {
     pub(super) fn signposts(&self, ticks: Range<MessageId>, newest_first: bool, limit: usize) -> Result<Vec<Signpost>> {
         let (tails, mut found) = (self.tails.read(), Vec::new());
         for tail in tails.oldest_first() {
-            let [start, end] = [ticks.start, ticks.end].map(|tick| tail.signposts.partition_point(|it| it.0 < tick));
+            let [start, end] = [ticks.start, ticks.end].map(|tick| tail.signposts.partition_point(|it| it.tick < tick));
             let (start, end) = if newest_first {
                 (start.max(end.saturating_sub(limit)), end)
             } else {
@@ -68,15 +73,15 @@ impl Reader {
                 .range::<&[u8], _>((Bound::Included(&start[..]), Bound::Excluded(&end[..])));
             let enough = found.len() + limit;
             while let Some(signpost) = if newest_first { stored.next_back() } else { stored.next() } {
-                let (key, offset) = self.tables.check(signpost.into_inner())?;
-                let (tick, offset) = (Key::from(&key[..]).part(0).unwrap_or_default(), decode(&offset)?);
-                found.extend((offset >= log_start).then_some((tick, offset)));
+                let (key, value) = self.tables.check(signpost.into_inner())?;
+                let (tick, (offset, earlier)) = (Key::from(&key[..]).part(0).unwrap_or_default(), decode(&value)?);
+                found.extend((offset >= log_start).then_some(Signpost { tick, offset, earlier }));
                 if found.len() == enough || newest_first && offset < log_start {
                     break;
                 }
             }
         }
-        found.sort_unstable_by_key(|(tick, _)| if newest_first { !tick } else { *tick });
+        found.sort_unstable_by_key(|it| if newest_first { !it.tick } else { it.tick });
         found.dedup();
         found.truncate(limit);
         Ok(found)
@@ -85,7 +90,7 @@ impl Reader {
     /// The messages with those ticks that start near the signpost, each with its tick and as it was sent.
     pub(super) fn sent_after(
         &self,
-        (_, start): Signpost,
+        Signpost { offset: start, .. }: Signpost,
         ticks: &Range<MessageId>,
     ) -> Result<Vec<(MessageId, Located)>> {
         let (mut offset, end) = (start, self.progress().end.min(start + SIGNPOST_BYTES));

@@ -13,7 +13,7 @@ use crate::model::*;
 use crate::store::batch::{Entries, Writes};
 use crate::store::driver::Value;
 use crate::store::record::{Key, decode, encode, to_bytes};
-use crate::store::{Batch, Committed, Error, Receipt, Record, Result, rules};
+use crate::store::{Batch, Committed, Error, Receipt, Record, Result, Subject, rules};
 
 pub(super) struct Stage {
     pub block: Block,
@@ -67,11 +67,15 @@ impl Stage {
     }
 
     fn write(&mut self, reader: &Reader, writes: &Writes) -> Result<Receipt> {
-        let revised =
-            writes.revisions.iter().map(|it| (key::mark(it.position.offset), it.is_revised().then_some(it.version)));
-        for (key, version) in writes.preconditions.iter().cloned().chain(revised) {
+        for (key, version) in &writes.preconditions {
+            if self.has_changed(reader, key, *version, writes.since)? {
+                return Ok(Err(Error::Conflict(Subject::record(key))));
+            }
+        }
+        for message in &writes.revisions {
+            let (key, version) = (key::mark(message.position.offset), message.is_revised().then_some(message.version));
             if self.has_changed(reader, &key, version, writes.since)? {
-                return Ok(Err(Error::conflict(&key)));
+                return Ok(Err(Error::Conflict(Subject::Message(message.head.id))));
             }
         }
         for id in writes.drafts.iter().filter_map(|draft| draft.id) {

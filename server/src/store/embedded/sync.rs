@@ -53,7 +53,8 @@ impl Reader {
         for (owner, _) in self.latest(owners, start.position.offset)? {
             let joined = owner.group().and_then(|id| groups.binary_search_by_key(&id, |it| it.group_id).ok());
             let since = joined.map_or(log_start, |place| groups[place].since.max(log_start));
-            let window = start.position.max(since)..end.position;
+            // With a full page, a group that was joined after its end needs no seek.
+            let window = start.position.max(since)..best.last().filter(|_| best.is_full()).unwrap_or(end.position);
             if window.is_empty() {
                 continue;
             }

@@ -99,9 +99,10 @@ impl Tail {
         let (head, tick) = (sent.head, sent.tick());
         self.progress.last_id = tick;
         self.progress.max_lag = self.progress.max_lag.max(id::time(tick).abs_diff(head.delivery_date));
-        if self.signposts.last().is_none_or(|(_, last)| offset - last >= SIGNPOST_BYTES) {
-            self.signposts.push((tick, offset));
+        if self.signposts.last().is_none_or(|last| offset - last.offset >= SIGNPOST_BYTES) {
+            self.signposts.push(Signpost { tick, offset, earlier: self.progress.messages });
         }
+        self.progress.messages += 1;
         if sent.generated_id.is_some() {
             self.put(key::chosen_id(head.id), Some(Value::new(offset, &[])));
         }

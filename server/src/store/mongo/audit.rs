@@ -16,6 +16,8 @@ use crate::store::record::decode;
 use crate::store::{AuditScope, Journal, Located, Result};
 
 const CHUNK_MESSAGES: usize = 512;
+/// Few enough for one query's patience.
+const COUNTED_AT_ONCE: i32 = 50_000;
 /// About what a note takes.
 const NOTE_BYTES: usize = 256;
 
@@ -120,6 +122,30 @@ impl Reader {
 }
 
 impl Mongo {
+    pub(in crate::store) async fn message_total(&self) -> Result<usize> {
+        #[derive(Deserialize)]
+        struct Part {
+            count: usize,
+            last: i64,
+        }
+        let (mut total, mut after) = (0, i64::MIN);
+        loop {
+            let flags = doc! {"$bitsAllSet": flag::RECEIVED, "$bitsAllClear": flag::ERASED};
+            let pipeline = vec![
+                doc! {"$match": {"_id": {"$gt": after}, "flags": flags}},
+                doc! {"$sort": {"_id": 1}},
+                doc! {"$limit": COUNTED_AT_ONCE},
+                doc! {"$group": {"_id": null, "count": {"$sum": 1}, "last": {"$max": "$_id"}}},
+            ];
+            let part = self.read(|mut reader| async move { reader.aggregate("messages", pipeline).await }).await?.pop();
+            let Part { count, last } = part.unwrap_or(Part { count: 0, last: after });
+            (total, after) = (total + count, last);
+            if count < COUNTED_AT_ONCE as usize {
+                return Ok(total);
+            }
+        }
+    }
+
     /// Those whose messages a node has stored or changed from that time on.
     pub async fn parties_served(&self, holder: &Holder, since: Millis) -> Result<BTreeSet<Party>> {
         let ticks = |bits| doc! {"$gte": id::first_at(since), "$mod": [1 << id::NODE_BITS, bits]};

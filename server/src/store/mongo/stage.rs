@@ -12,7 +12,7 @@ use crate::model::*;
 use crate::store::batch::{Entries, Writes};
 use crate::store::record::{Key, decode, to_bytes};
 use crate::store::schema::DRIVER_TABLES;
-use crate::store::{Batch, Committed, Error, KEY_LIFETIME, Receipt, Record, Result, rules};
+use crate::store::{Batch, Committed, Error, KEY_LIFETIME, Receipt, Record, Result, Subject, rules};
 
 /// MongoDB's limit, less a row's other fields.
 const MAX_MESSAGE_BYTES: usize = (16 << 20) - 1024;
@@ -156,10 +156,10 @@ impl<'a> Stage<'a> {
     fn check(&self, writes: &Writes) -> Result {
         let version = |key| self.records.get(key).and_then(|slot| slot.value.as_ref()).map(|(it, _)| *it as u64);
         if let Some((key, _)) = writes.preconditions.iter().find(|(key, read)| version(key) != *read) {
-            return Err(Error::conflict(key));
+            return Err(Error::Conflict(Subject::record(key)));
         }
         if let Some(stale) = writes.revisions.iter().find(|it| self.versions.get(&it.head.id) != Some(&it.version)) {
-            return Err(Error::conflict(&claim_of(stale.head.id)));
+            return Err(Error::Conflict(Subject::Message(stale.head.id)));
         }
         // A node that has looked ahead already may be about to give that id out.
         let soon = self.roll.floor()..self.clock.last().max(id::first_at(self.now)) + 2 * HORIZON;

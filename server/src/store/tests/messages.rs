@@ -95,6 +95,7 @@ async fn check_audit(store: &Store, model: &Model, random: &mut Rng) {
         .iter()
         .filter(|it| !it.changes.is_erased && is_in_scope(&it.head) && dates.contains(&it.head.delivery_date));
     assert!(found.iter().eq(expected));
+    assert_eq!(store.message_total().await, Ok(model.iter().filter(|it| !it.changes.is_erased).count()));
 }
 
 /// Changes a few messages, and adds one with an id of its own.
@@ -212,7 +213,7 @@ fn retention_erases_exactly_the_older_messages_and_their_files_and_keeps_the_rec
             audited += chunk.len();
         }
         let found = store.search(everything(2, Scope::Inbox)).await.unwrap().messages;
-        assert_eq!([found.len(), all.page.entries.len(), audited], [1500; 3]);
+        assert_eq!([found.len(), all.page.entries.len(), audited, store.message_total().await.unwrap()], [1500; 4]);
         assert!(found.iter().all(|it| it.body.text.as_deref() == Some("new")));
         assert_eq!(store.get(7).await, Ok(Some(role.clone())));
     };
@@ -226,7 +227,11 @@ fn retention_erases_exactly_the_older_messages_and_their_files_and_keeps_the_rec
         let (border, old) = (now(), store.search(everything(2, Scope::Inbox)).await.unwrap().messages);
         fill(&store, "new").await;
         let mut tx = Transaction::new(&store);
-        tx.revise(store.messages(vec![old[0].head.id]).await.unwrap().remove(0));
+        // Once expired, they must not be taken off the total twice.
+        for mut message in store.messages(vec![old[0].head.id, old[old.len() - 1].head.id]).await.unwrap() {
+            message.changes.is_erased = true;
+            tx.revise(message);
+        }
         tx.commit().await.unwrap();
         let before = files();
         store.expire_messages(border).await.unwrap();
