@@ -21,6 +21,14 @@ pub struct Client {
 
 impl Client {
     /// `url` starts with `tcp://`, `tls://`, `ws://` or `wss://`. Nothing connects before a login.
+    ///
+    /// ```no_run
+    /// # use turms_client::{Client, Config};
+    /// # async fn example() -> Result<(), Box<dyn std::error::Error>> {
+    /// let config = Config { trusted_roots: Some(std::fs::read_to_string("ca.pem")?), ..Config::default() };
+    /// let client = Client::new("wss://chat.example.com", config)?;
+    /// # Ok(()) }
+    /// ```
     pub fn new(url: &str, config: Config) -> Result<Self> {
         config.check()?;
         let endpoint = Endpoint::new(url, config.trusted_roots.as_deref())?;
@@ -31,12 +39,29 @@ impl Client {
 
     /// Makes one attempt. After a success the client stays connected by itself. For a status or a location, pass a
     /// `CreateSession` to [`Self::request`] instead.
+    ///
+    /// ```no_run
+    /// # use turms_client::proto::DeviceType;
+    /// # async fn example(client: turms_client::Client) -> Result<(), Box<dyn std::error::Error>> {
+    /// client.login(1, Some("secret"), DeviceType::DESKTOP).await?;
+    /// # Ok(()) }
+    /// ```
     pub fn login(&self, user_id: i64, password: Option<&str>, device_type: DeviceType) -> Call {
         self.request(login(user_id, password, device_type))
     }
 
     /// Carries on from what [`Self::save`] returned, also without a network. The password is used only if the server
     /// gives no resume tokens, or when the token has expired.
+    ///
+    /// ```no_run
+    /// # use turms_client::{Client, Config};
+    /// # async fn example(client: turms_client::Client) -> Result<(), Box<dyn std::error::Error>> {
+    /// let saved = client.save()?;
+    /// drop(client);
+    /// let client = Client::new("tcp://127.0.0.1:11510", Config::default())?;
+    /// client.resume(&saved, None)?;
+    /// # Ok(()) }
+    /// ```
     pub fn resume(&self, saved: &[u8], password: Option<&str>) -> Result {
         self.shared.update(|desk| desk.engine.resume(Now::read(), saved, password))
     }
@@ -47,6 +72,15 @@ impl Client {
     }
 
     /// Queues any request. A send goes through the outbox, which keeps the order of the calls.
+    ///
+    /// ```no_run
+    /// # use turms_client::Target;
+    /// # async fn example(client: turms_client::Client) -> Result<(), Box<dyn std::error::Error>> {
+    /// // Both are on their way before either is awaited.
+    /// let [first, second] = ["one", "two"].map(|text| client.request(Target::Group(7).message(text)));
+    /// println!("stored as {:?} and {:?}", first.await?.id(), second.await?.id());
+    /// # Ok(()) }
+    /// ```
     pub fn request(&self, kind: RequestKind) -> Call {
         Call { shared: self.shared.clone(), id: self.submit(kind) }
     }
@@ -57,6 +91,14 @@ impl Client {
     }
 
     /// Stores the file at `source`. The response has its id. Turms needs a name and a media type for an attachment.
+    ///
+    /// ```no_run
+    /// # use turms_client::{Target, Upload};
+    /// # async fn example(client: turms_client::Client) -> Result<(), Box<dyn std::error::Error>> {
+    /// let shared = Upload::Attachment(Some(Target::User(2)));
+    /// let id = client.upload(shared, "cat.png", Some("cat.png"), Some("image/png")).await?.id();
+    /// # Ok(()) }
+    /// ```
     pub fn upload(&self, what: Upload, source: impl AsRef<Path>, name: Option<&str>, media_type: Option<&str>) -> Call {
         Call {
             shared: self.shared.clone(),
@@ -65,6 +107,13 @@ impl Client {
     }
 
     /// Makes or replaces the file at `destination`, once all of it has come.
+    ///
+    /// ```no_run
+    /// # use turms_client::Download;
+    /// # async fn example(client: turms_client::Client) -> Result<(), Box<dyn std::error::Error>> {
+    /// client.download(Download::UserPicture(2), "2.png").await?;
+    /// # Ok(()) }
+    /// ```
     pub fn download(&self, what: Download, destination: impl AsRef<Path>) -> Call {
         Call { shared: self.shared.clone(), id: transfer::download(&self.shared, what, destination.as_ref()) }
     }
@@ -75,6 +124,19 @@ impl Client {
     }
 
     /// `None` after the event for [`State::Closed`]. Dropping the future loses no event.
+    ///
+    /// ```no_run
+    /// # use turms_client::Event;
+    /// # async fn example(client: turms_client::Client) -> Result<(), Box<dyn std::error::Error>> {
+    /// while let Some(event) = client.next_event().await {
+    ///     match event {
+    ///         Event::Message(message) => println!("{:?}", message.text),
+    ///         Event::State(state, cause) => println!("now {state:?}, because of {cause:?}"),
+    ///         _ => {}
+    ///     }
+    /// }
+    /// # Ok(()) }
+    /// ```
     pub async fn next_event(&self) -> Option<Event> {
         future::poll_fn(|context| self.shared.poll_for(Some(context), |desk| desk.engine.poll_event())).await
     }
