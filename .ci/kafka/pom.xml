@@ -17,5 +17,11 @@
       <artifactId>kafka-tools</artifactId>
       <version>4.4.0</version>
     </dependency>
+    <!-- Without it the broker logs nothing. -->
+    <dependency>
+      <groupId>org.apache.logging.log4j</groupId>
+      <artifactId>log4j-slf4j-impl</artifactId>
+      <version>2.25.5</version>
+    </dependency>
   </dependencies>
 </project>

@@ -53,7 +53,10 @@ impl Broker {
     }
 
     fn java(&self, line: &str) -> Command {
-        let mut java = command(self.folder.path(), "java -Xmx512m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp");
+        let mut java = command(
+            self.folder.path(),
+            "java -Xmx512m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dlog4j2.level=OFF -cp",
+        );
         java.arg(JARS).args(line.split_whitespace());
         java
     }
@@ -62,7 +65,7 @@ impl Broker {
     pub fn restart(&mut self) {
         self.daemon = None;
         let log = File::create(self.folder.path().join("log.txt")).unwrap();
-        let mut java = self.java("kafka.Kafka broker.properties");
+        let mut java = self.java("-Dlog4j2.level=INFO kafka.Kafka broker.properties");
         self.daemon = Some(Daemon::start(java.stdout(log.try_clone().unwrap()).stderr(log), self.plain));
     }
 
