@@ -74,7 +74,7 @@ fn a_panic_costs_one_connection_on_the_worker_and_on_the_pool() {
 #[ignore = "slow, and measures the whole process"]
 fn a_million_idle_collector_connections_fit_and_post_and_time_out() {
     const CONNECTIONS: usize = 1_000_000;
-    with_worker(&["turms.collector.enabled=true", "turms.collector.idle-timeout-millis=30000"], |worker, sink| {
+    with_worker(&["turms.collector.enabled=true", "turms.collector.idle-timeout-millis=90000"], |worker, sink| {
         let (entrance, before) = (Entrance { protocol: Protocol::Collector, tls: None }, resident_bytes());
         for _ in 0..CONNECTIONS / 100 {
             let mut welcome =
@@ -100,7 +100,7 @@ fn a_million_idle_collector_connections_fit_and_post_and_time_out() {
 #[ignore = "slow, and measures the whole process"]
 fn a_million_sessions_fit_and_are_routed_to_and_timed_out() {
     const SESSIONS: usize = 1_000_000;
-    with_worker(&["turms.gateway.session.close-idle-session-after-seconds=20"], |worker, sink| {
+    with_worker(&["turms.gateway.session.close-idle-session-after-seconds=90"], |worker, sink| {
         let mut keys = Vec::new();
         for user in 1..=SESSIONS {
             keys.push(log_in(worker, sink, user as i64));
