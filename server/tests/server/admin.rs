@@ -157,3 +157,22 @@ fn a_walk_over_large_and_small_messages_finds_each_once_in_either_direction() {
         assert_eq!([&page["total"], &page["records"][0]["id"]], [60, first], "{order}");
     }
 }
+
+#[test]
+fn the_total_of_all_messages_is_what_a_walk_over_them_finds() {
+    let server = TestServer::start(&[]);
+    (1..=2).for_each(|user| server.add_user(user));
+    for id in 1..=9 {
+        let to = json!({"id": id, "isGroupMessage": false, "isSystemMessage": id == 9, "senderId": 1, "targetId": 2, "text": "a"});
+        server.post("/messages", to);
+    }
+    for deletion in ["ids=1,2&deleteLogically=false", "ids=3&deleteLogically=true"] {
+        assert_eq!(server.call(&format!("DELETE /messages?{deletion}"), "").0, 200);
+    }
+    let data = |path: &str| server.call(&format!("GET /messages/{path}"), "").1["data"].take();
+    for (filter, total) in [("", 7), ("areGroupMessages=false", 7), ("areSystemMessages=true", 1)] {
+        assert_eq!(data(&format!("count?{filter}"))["sentMessages"], total);
+        assert_eq!(data(&format!("page?size=2&{filter}"))["total"], total);
+    }
+    assert_eq!(data("page?size=2&page=1"), data("page?size=2&page=1&areGroupMessages=false"));
+}

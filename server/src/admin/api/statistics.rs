@@ -13,13 +13,17 @@ use crate::store::{AuditScope, Record};
 const HOUR: Millis = 3_600_000;
 /// On average.
 const MONTH: Millis = 2_629_746_000;
+const ALL_TIME: Range<Millis> = Millis::MIN..Millis::MAX;
+
+type Distinct = fn(&MessageHead) -> Option<i64>;
 
 #[derive(Clone, Copy)]
 enum Counted {
     Users(fn(&User) -> Option<Millis>),
     Groups(fn(&Group) -> Option<Millis>),
+    Sent,
     /// What is distinct among the messages, and then the result from their number and the number of those.
-    Messages(fn(&MessageHead) -> Option<i64>, fn(usize, usize) -> usize),
+    Messages(Distinct, fn(usize, usize) -> usize),
 }
 
 /// The prefix of its parameters, its field, and what it counts. An endpoint's first is its default.
@@ -40,7 +44,7 @@ const OF_GROUPS: &[Measure] = &[
     ("sentMessage", "groupsThatSentMessages", Counted::Messages(|it| it.target.group(), |_, groups| groups)),
 ];
 const OF_MESSAGES: &[Measure] = &[
-    ("sent", "sentMessages", Counted::Messages(|_| None, |all, _| all)),
+    ("sent", "sentMessages", Counted::Sent),
     (
         "sentOnAverage",
         "sentMessagesOnAverage",
@@ -84,7 +88,7 @@ async fn report(call: &Call, measures: &[Measure]) -> Result<Reply> {
     }
     if let (Value::Null, Some(&(_, field, counted))) = (&report, measures.first()) {
         legal(unit.is_none(), "divideBy needs a start date and an end date")?;
-        report[field] = count(call, counted, std::slice::from_ref(&(Millis::MIN..Millis::MAX))).await?[0].into();
+        report[field] = count(call, counted, &[ALL_TIME]).await?[0].into();
     }
     Ok(Reply::Data(report))
 }
@@ -116,14 +120,18 @@ fn bucket_of(buckets: &[Range<Millis>], date: Millis) -> Option<usize> {
 }
 
 async fn count(call: &Call, counted: Counted, buckets: &[Range<Millis>]) -> Result<Vec<usize>> {
-    let (subject, result) = match counted {
+    let criteria = Criteria::new(&super::messages::fields(), &call.query)?;
+    let (subject, result): (Distinct, fn(usize, usize) -> usize) = match counted {
         Counted::Users(date) => return count_records(call, date, buckets).await,
         Counted::Groups(date) => return count_records(call, date, buckets).await,
+        Counted::Sent if buckets == [ALL_TIME] && criteria.admit_all() => {
+            return Ok(vec![call.service.store.message_total().await?]);
+        }
+        Counted::Sent => (|_| None, |all, _| all),
         Counted::Messages(subject, result) => (subject, result),
     };
     let Some((first, last)) = buckets.first().zip(buckets.last()) else { return Ok(Vec::new()) };
-    let (criteria, mut tallies) =
-        (Criteria::new(&super::messages::fields(), &call.query)?, vec![(0, HashSet::new()); buckets.len()]);
+    let mut tallies = vec![(0, HashSet::new()); buckets.len()];
     let mut audit = call.service.store.audit(AuditScope::All, first.start..last.end, false);
     while let Some(chunk) = audit.next().await? {
         for message in chunk.iter().filter(|message| criteria.admit(message, call)) {
