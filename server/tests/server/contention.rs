@@ -133,3 +133,35 @@ fn a_date_that_is_bumped_past_the_clock_has_come_before_the_answer() {
         assert!(service.transact(bump).await.unwrap() <= now());
     });
 }
+
+#[test]
+fn a_slow_writer_is_not_starved_by_a_quick_one() {
+    use std::cell::Cell;
+    use turms_server::model::UserRole;
+    use turms_server::testing::{Tx, with_service};
+    with_service(tempfile::tempdir().unwrap().path(), async |service| {
+        let (attempts, is_done) = (Cell::new(0), Cell::new(false));
+        let raise = async |tx: &mut Tx<'_>| {
+            let role = tx.get::<UserRole>(7).await?.unwrap_or(UserRole { id: 7, ..UserRole::default() });
+            Ok(tx.records.put(&UserRole { owned_group_limit: role.owned_group_limit + 1, ..role }).await?)
+        };
+        let raise_slowly = async |tx: &mut Tx<'_>| {
+            attempts.update(|count| count + 1);
+            raise(tx).await?;
+            smol::Timer::after(std::time::Duration::from_millis(50)).await;
+            Ok(())
+        };
+        let slow = async {
+            service.transact(raise_slowly).await.unwrap();
+            is_done.set(true);
+        };
+        let quick = async {
+            while !is_done.get() {
+                service.transact(&raise).await.unwrap();
+            }
+        };
+        smol::future::zip(slow, quick).await;
+        // It may lose once more, to a commit that was under way when it took its place.
+        assert!(attempts.get() <= 3, "{attempts:?}");
+    });
+}
