@@ -21,6 +21,7 @@ fn the_settings_reference_is_up_to_date() {
 /// Crates, each with the only modules that may name it.
 const KEPT_TO: &[(&str, &[&str])] = &[
     ("fjall", &["store"]),
+    ("lsm_tree", &["store"]),
     ("mongodb", &["store", "import"]),
     ("fred", &["cluster"]),
     ("polling", &["runtime"]),

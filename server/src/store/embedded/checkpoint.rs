@@ -1,13 +1,14 @@
 //! Moving a tail into the tables.
 
-use fjall::Slice;
+use std::sync::atomic::Ordering::Relaxed;
+
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Limits;
-use super::layout::{Series, key};
+use super::layout::{Series, Space, key};
 use super::overview::Summary;
 use super::postings::{Run, RunSeries, decode_run, encode_run};
-use super::tables::{Space, Tables, to_slice};
+use super::tables::{Put, Tables, to_slice};
 use super::tail::Tail;
 use crate::model::{Map, Millis, Party, UserId};
 use crate::store::Result;
@@ -21,14 +22,16 @@ pub(super) fn write(tables: &Tables, tail: &Tail, limits: &Limits) -> Result {
     let border = Key::new(FIRST_INDEX_TABLE, ());
     for mut part in [tail.records.range(..&border), tail.records.range(&border..)].map(Iterator::peekable) {
         let Some(space) = part.peek().map(|(key, _)| Space::of(key)) else { continue };
-        tables.ingest(space, |put| part.try_for_each(|(key, value)| put(key, value.clone().map(|it| it.0))))?;
+        ingest_once(tables, tail, space, |put| {
+            part.try_for_each(|(key, value)| put(key, value.clone().map(|it| it.0)))
+        })?;
     }
     if !tail.keys.is_empty() {
-        tables.ingest(Space::Keys, |put| tail.keys.write(put))?;
+        ingest_once(tables, tail, Space::Keys, |put| tail.keys.write(put))?;
     }
     let mut feeds: Vec<_> = tail.feeds.iter().collect();
     feeds.sort_unstable_by_key(|(owner, _)| **owner);
-    tables.ingest(Space::Index, |put| {
+    ingest_once(tables, tail, Space::Index, |put| {
         for (&owner, feed) in feeds {
             let runs: Vec<_> = feed.runs().collect();
             let summary = match owner {
@@ -44,11 +47,17 @@ pub(super) fn write(tables: &Tables, tail: &Tail, limits: &Limits) -> Result {
                 put(&key, Some(run.bytes))?;
             }
         }
-        for signpost in &tail.signposts {
-            put(&key::signpost(signpost.tick), Some(to_slice(&(signpost.offset, signpost.earlier))))?;
+        for (key, value) in tail.signposts.iter().map(|signpost| signpost.to_stored()) {
+            put(&key, Some(value.into()))?;
         }
         put(&key::progress(), Some(to_slice(&tail.progress)))
     })
+}
+
+/// Or each new try would write the earlier spaces again, to a disk that may be nearly full.
+fn ingest_once(tables: &Tables, tail: &Tail, space: Space, fill: impl FnOnce(Put) -> Result) -> Result {
+    let is_stored = &tail.is_stored[space as usize];
+    if is_stored.load(Relaxed) { Ok(()) } else { tables.ingest(space, fill).map(|()| is_stored.store(true, Relaxed)) }
 }
 
 /// At every so many checkpoints, and the fewer the more was added. Counting would cost a read for every active user.
@@ -60,12 +69,7 @@ fn is_time_to_regroup(user: UserId, feed: &RunSeries, tail: &Tail, limits: &Limi
 /// Writes the user's postings since the last time by conversation, and returns the new summary.
 ///
 /// Doing so at every checkpoint would cost a key for nearly every message of a user with many peers.
-fn regroup(
-    tables: &Tables,
-    user: UserId,
-    new_runs: &[Run],
-    put: &mut dyn FnMut(&Key, Option<Slice>) -> Result,
-) -> Result<Run> {
+fn regroup(tables: &Tables, user: UserId, new_runs: &[Run], put: Put) -> Result<Run> {
     let summary = tables.summary(user)?;
     let through = summary.last().map(|posting| posting.position).unwrap_or_default();
     let stored = tables.runs(Series::Feed(Party::User(user)), &(through.time..Millis::MAX), u64::MAX)?;

@@ -47,6 +47,11 @@ impl Folder {
         self.root.join("tables")
     }
 
+    /// For the names of rebuilt tables, and of whatever an earlier start made before it was cut short.
+    pub(super) fn sync(&self) -> Result {
+        sync_dir(&self.root).at(&self.root)
+    }
+
     fn create(&mut self, marker: &Path, prepare: impl FnOnce(&Self) -> Result) -> Result {
         let log = self.log();
         create_dir_durably(&log).at(&log)?;
@@ -65,7 +70,7 @@ impl Folder {
         let draft = marker.with_extension("new");
         let write = |mut file: File| file.write_all(marker_text(self.salt).as_bytes()).and_then(|()| file.sync_all());
         File::create(&draft).and_then(write).at(&draft)?;
-        fs::rename(&draft, marker).and_then(|()| sync_dir(&self.root)).at(marker)
+        fs::rename(&draft, marker).at(marker).and_then(|()| self.sync())
     }
 }
 

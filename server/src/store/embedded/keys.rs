@@ -8,8 +8,8 @@ use fjall::Slice;
 use quick_cache::unsync::Cache;
 use serde::{Deserialize, Serialize};
 
+use super::layout::Space;
 use super::reader::Reader;
-use super::tables::Space;
 use crate::model::{Map, MessageId, Millis, UserId, id};
 use crate::store::record::Key;
 use crate::store::{KEY_LIFETIME, Result};
@@ -168,11 +168,11 @@ impl Reader {
         if recent.is_some() {
             return Ok(recent);
         }
-        let (tables, keys, mut rising) = (&self.tables, self.tables.space(Space::Keys)?, None);
-        if is_uuid && let Some(run) = keys.range(&run_key(sender, key)[..]..=&run_key(sender, &[0xFF; 16])[..]).next() {
-            rising = find_in(tables.check(run.value())?.as_chunks().0, key);
+        let (runs, mut rising) = (run_key(sender, key)..=run_key(sender, &[0xFF; 16]), None);
+        if is_uuid && let Some(run) = self.tables.range(Space::Keys, runs).next() {
+            rising = find_in(run?.1.as_chunks().0, key);
         }
-        Ok(tables.check(keys.get(&loose[..]))?.and_then(|value| last_id(&value)).max(rising))
+        Ok(self.tables.get(Space::Keys, &loose)?.and_then(|value| last_id(&value)).max(rising))
     }
 
     /// A loose one counts too, since the rising one above it may expire first.
@@ -183,9 +183,9 @@ impl Reader {
         let mut highest = recent.chain(loose).max().unwrap_or(0);
         drop(tails);
         for table in [1, 2] {
-            if let Some(last) = self.tables.space(Space::Keys)?.prefix(&Key::new(table, sender)[..]).next_back() {
-                let key = self.tables.check(last.key())?;
-                highest = highest.max(key.last_chunk().map_or(0, |uuid| u128::from_be_bytes(*uuid)));
+            let first = Key::new(table, sender);
+            if let Some(last) = self.tables.range(Space::Keys, first.clone()..=first.and(&[0xFF; 16][..])).next_back() {
+                highest = highest.max(last?.0.last_chunk().map_or(0, |uuid| u128::from_be_bytes(*uuid)));
             }
         }
         Ok(highest)

@@ -3,8 +3,29 @@
 use serde::{Deserialize, Serialize};
 
 use crate::model::{MessageId, Party, Position, UserId, id};
-use crate::store::record::{Key, KeyPart};
+use crate::store::Result;
+use crate::store::record::{FIRST_INDEX_TABLE, Key, KeyPart, decode, to_bytes};
 use crate::store::schema::DRIVER_TABLES;
+
+/// In the order of their making, which is that of their folders' numbers.
+#[derive(Clone, Copy)]
+pub(super) enum Space {
+    Records,
+    /// Of the records' indexes.
+    Entries,
+    /// Of messages.
+    Index,
+    Keys,
+}
+
+impl Space {
+    pub(super) const ALL: [Self; 4] = [Self::Records, Self::Entries, Self::Index, Self::Keys];
+
+    /// For a key, or a bound, among the records and their index entries.
+    pub(super) fn of(key: &Key) -> Self {
+        if key[0] < FIRST_INDEX_TABLE { Self::Records } else { Self::Entries }
+    }
+}
 
 /// How far the log is indexed.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -25,6 +46,26 @@ pub(super) struct Progress {
 impl Progress {
     pub(super) fn position(&self) -> Position {
         Position { time: id::time(self.last_id), offset: self.end }
+    }
+}
+
+/// Where one message in every few KiB of the log starts.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Signpost {
+    pub tick: MessageId,
+    pub offset: u64,
+    /// How many messages were sent before this one.
+    pub earlier: u64,
+}
+
+impl Signpost {
+    pub(super) fn to_stored(self) -> (Key, Vec<u8>) {
+        (key::signpost(self.tick), to_bytes(&(self.offset, self.earlier)))
+    }
+
+    pub(super) fn from_stored(key: &[u8], value: &[u8]) -> Result<Self> {
+        let tick = Key::from(key).part(0).unwrap_or_default();
+        decode(value).map(|(offset, earlier)| Self { tick, offset, earlier })
     }
 }
 
@@ -96,7 +137,7 @@ pub(super) mod key {
     pub fn offset_in_index(key: &[u8], value: &[u8]) -> Option<u64> {
         match key {
             [0, ..] if key.len() > summary(0).len() => key.last_chunk().map(|it| u64::from_be_bytes(*it) ^ 1 << 63),
-            [1, ..] => postcard::from_bytes::<(u64, u64)>(value).ok().map(|(offset, _)| offset),
+            [1, ..] => Signpost::from_stored(key, value).ok().map(|it| it.offset),
             _ => None,
         }
     }

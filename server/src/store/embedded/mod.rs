@@ -12,6 +12,7 @@ mod committer;
 mod entry;
 mod expiry;
 pub(super) mod folder;
+mod intake;
 mod journal;
 mod keys;
 mod layout;

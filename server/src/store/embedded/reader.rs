@@ -9,11 +9,11 @@ use parking_lot::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 use super::At;
 use super::entry::Checksum;
 use super::folder::Folder;
-use super::layout::{Progress, Series};
+use super::layout::{Progress, Series, Space};
 use super::marks::Region;
 use super::postings::{Latest, decode_run};
 use super::segments::{self, Segments};
-use super::tables::{Runs, Space, Tables};
+use super::tables::{Runs, Tables};
 use super::tail::Tail;
 use crate::model::{Millis, Party};
 use crate::store::cache::{Weighted, weighted};
@@ -84,6 +84,7 @@ impl Reader {
         })?;
         let segments = Arc::new(Segments::open(folder.log(), Checksum { salt: folder.salt })?);
         let tables = created.map_or_else(|| open_tables(&folder, &segments, block_bytes), Ok)?;
+        folder.sync()?;
         let tails = RwLock::new(Tails { frozen: None, live: Tail::after(tables.progress()?) });
         let (regions, latests) = (weighted(own_bytes, 2), quick_cache::sync::Cache::new(own_bytes / LATEST_BYTES));
         Ok(Self { tails, tables, segments, regions, latests, _folder: folder })
@@ -111,16 +112,15 @@ impl Reader {
             found.append(&mut part);
         };
         let tails = self.tails.read();
-        let bytes = (start.as_ref().map(|key| &key[..]), Bound::Excluded(&end[..]));
-        let stored = self.tables.space(Space::of(&end))?.range::<&[u8], _>(bytes);
+        let keys = (start.as_ref(), Bound::Excluded(&end));
+        let stored = self.tables.range(Space::of(&end), keys);
         for tail in tails.oldest_first().rev() {
-            let recent = tail.records.range((start.as_ref(), Bound::Excluded(&end))).take(limit);
+            let recent = tail.records.range(keys).take(limit);
             add(recent.map(|(key, value)| (key.clone(), value.clone())).collect());
         }
         drop(tails);
-        let stored = stored.take(limit).map(|record| {
-            self.tables.check(record.into_inner()).map(|(key, value)| (Key::from(&key[..]), Some(Value(value))))
-        });
+        let stored =
+            stored.take(limit).map(|record| record.map(|(key, value)| (Key::from(&key[..]), Some(Value(value)))));
         add(stored.collect::<Result<_>>()?);
         // It is stable, so the newest of each key stays first.
         found.sort_by(|a, b| a.0.cmp(&b.0));

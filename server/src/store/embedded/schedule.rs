@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use smol::Task;
 
+use super::layout::Space;
 use super::reader::Reader;
-use super::tables::Space;
 use super::tail::Tail;
 use super::{Limits, checkpoint};
 use crate::runtime::Compute;
@@ -37,8 +37,7 @@ impl Checkpoints {
     }
 
     fn size_up(&mut self) {
-        let stored =
-            [Space::Records, Space::Entries].map(|it| self.reader.tables.space(it).map_or(0, |it| it.disk_space()));
+        let stored = [Space::Records, Space::Entries].map(|it| self.reader.tables.disk_bytes(it));
         let stored = stored.iter().sum::<u64>() as usize;
         let fitting = (stored / STORED_PER_RECENT_BYTE).saturating_sub(4 * MIN_RECORD_BYTES).max(MIN_RECORD_BYTES);
         self.limits.record_bytes = fitting.min(self.max_record_bytes);

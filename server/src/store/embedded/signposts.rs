@@ -1,28 +1,18 @@
 //! Finding messages in the log by their ids, of which one in every few KiB is indexed.
 
-use std::ops::{Bound, Range};
+use std::ops::Range;
 
 use super::change::{Change, decode_message};
 use super::entry::Entry;
-use super::layout::key;
+use super::layout::{Signpost, Space, key};
 use super::marks::Lens;
 use super::reader::Reader;
 use super::segments::Cursor;
-use super::tables::Space;
 use crate::model::{MessageId, id};
-use crate::store::record::{Key, decode};
 use crate::store::{Located, Result};
 
 /// Every message starts within this many bytes after a signpost.
 pub(super) const SIGNPOST_BYTES: u64 = 8 << 10;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Signpost {
-    pub tick: MessageId,
-    pub offset: u64,
-    /// How many messages were sent before this one.
-    pub earlier: u64,
-}
 
 impl Reader {
     /// In the order of storing.
@@ -67,16 +57,12 @@ impl Reader {
         drop(tails);
         if !newest_first || found.len() < limit {
             let [start, end] = [ticks.start, ticks.end.max(ticks.start)].map(key::signpost);
-            let mut stored = self
-                .tables
-                .space(Space::Index)?
-                .range::<&[u8], _>((Bound::Included(&start[..]), Bound::Excluded(&end[..])));
+            let mut stored = self.tables.range(Space::Index, start..end);
             let enough = found.len() + limit;
             while let Some(signpost) = if newest_first { stored.next_back() } else { stored.next() } {
-                let (key, value) = self.tables.check(signpost.into_inner())?;
-                let (tick, (offset, earlier)) = (Key::from(&key[..]).part(0).unwrap_or_default(), decode(&value)?);
-                found.extend((offset >= log_start).then_some(Signpost { tick, offset, earlier }));
-                if found.len() == enough || newest_first && offset < log_start {
+                let signpost = signpost.and_then(|(key, value)| Signpost::from_stored(&key, &value))?;
+                found.extend((signpost.offset >= log_start).then_some(signpost));
+                if found.len() == enough || newest_first && signpost.offset < log_start {
                     break;
                 }
             }

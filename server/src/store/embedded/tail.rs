@@ -1,14 +1,15 @@
 //! The index, in memory, of what was logged since a checkpoint. Commits and the replay at start both fill it.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::AtomicBool;
 
 use super::Limits;
 use super::change::{Change, Sent};
 use super::entry::Block;
 use super::keys::{KeyKind, RecentKeys};
-use super::layout::{Progress, key};
+use super::layout::{Progress, Signpost, key};
 use super::postings::{Posting, RunSeries, flag};
-use super::signposts::{SIGNPOST_BYTES, Signpost};
+use super::signposts::SIGNPOST_BYTES;
 use crate::model::{Fate, Map, MessageHead, MessageKind, Party, Position, id};
 use crate::store::driver::Value;
 use crate::store::record::{Key, to_bytes};
@@ -32,6 +33,8 @@ pub(super) struct Tail {
     unposted: Vec<(MessageHead, Position, u64)>,
     /// Ascending.
     pub signposts: Vec<Signpost>,
+    /// For each space, whether a try at its checkpoint has got that far.
+    pub is_stored: [AtomicBool; 4],
     record_bytes: usize,
     feed_bytes: usize,
 }

@@ -5,12 +5,13 @@
 
 use std::fs;
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::tables::Space;
+use super::layout::Space;
 use super::{At, damaged};
+use crate::runtime::sync_dir;
 use crate::store::Result;
 
 pub(super) fn is_journal(path: &Path) -> bool {
@@ -24,13 +25,22 @@ fn read(path: &Path) -> Result<Vec<u8>> {
     }
 }
 
+/// Number 0 is fjall's own.
+fn keyspaces(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    (0..=Space::ALL.len()).map(move |number| folder.join(format!("keyspaces/{number}")))
+}
+
+/// Opening deletes what `current` does not name. After a failure or a kill, that file's name may not be synced yet.
+pub(super) fn sync_lists(folder: &Path) -> Result {
+    keyspaces(folder).try_for_each(|space| sync_dir(&space).at(&space))
+}
+
 pub(super) fn vet(folder: &Path) -> Result {
     read(&folder.join("version"))?;
     if !fs::read_dir(folder).at(folder)?.flatten().any(|file| is_journal(&file.path())) {
         return Err(damaged(&folder.join("0.jnl"), "it is missing"));
     }
-    // Number 0 is fjall's own.
-    for space in (0..=Space::ALL.len()).map(|number| folder.join(format!("keyspaces/{number}"))) {
+    for space in keyspaces(folder) {
         let (path, current) = (space.join("current"), read(&space.join("current"))?);
         let (number, checksum) = current.split_first_chunk().ok_or_else(|| damaged(&path, "it is cut short"))?;
         let list = space.join(format!("v{}", u64::from_le_bytes(*number)));
