@@ -12,7 +12,7 @@ use smol::channel::{Receiver, Sender, bounded};
 use super::Batch;
 use crate::config::FileSink;
 use crate::model::{Map, now};
-use crate::runtime::{Threads, create_dir_durably, sync_dir};
+use crate::runtime::{Threads, create_dir_durably, create_dir_within, folder_of, sync_dir};
 
 /// Each worker has at most one batch waiting, and so have the chat events.
 const MAX_WAITING: usize = 2048;
@@ -67,7 +67,8 @@ impl Files {
         for folder in folders.with_context(|| self.root.display().to_string())? {
             let folder = folder?.path();
             if let Some(last) = folder.is_dir().then(|| numbers(&folder)).transpose()?.and_then(|mut all| all.pop()) {
-                drop_torn_lines(&path(&folder, last)).with_context(|| path(&folder, last).display().to_string())?;
+                let last = path(&folder, last);
+                drop_torn_lines(&last).and_then(|()| sync_dir(&folder)).with_context(|| last.display().to_string())?;
             }
         }
         Ok(())
@@ -98,7 +99,7 @@ fn drop_torn_lines(path: &Path) -> io::Result<()> {
     tracing::warn!("{}: dropping {dropped} bytes of events that were never answered", path.display());
     let mended = File::create(path.with_extension("new"))?;
     whole_lines(&mut BufWriter::new(&mended)).and_then(|_| mended.sync_data())?;
-    fs::rename(path.with_extension("new"), path).and_then(|()| sync_dir(path.parent().unwrap_or(path)))
+    fs::rename(path.with_extension("new"), path)
 }
 
 impl Writer {
@@ -139,12 +140,14 @@ impl Writer {
 }
 
 fn begin(folder: &Path, max_files: u32) -> io::Result<Open> {
-    let older = create_dir_durably(folder).and_then(|()| numbers(folder))?;
+    let older = create_dir_within(folder_of(folder), folder).and_then(|()| numbers(folder))?;
     // Names rise whatever the clock does.
     let new = path(folder, now().max(older.last().map_or(0, |last| last + 1)));
     let file = File::options().append(true).create_new(true).open(&new)?;
+    // Or each failure would leave an empty file, to count among those that are kept.
+    sync_dir(folder).inspect_err(|_| drop(fs::remove_file(&new)))?;
     let surplus = if max_files == 0 { 0 } else { (older.len() + 1).saturating_sub(max_files as usize) };
     // Another program may have taken one away.
     older[..surplus].iter().for_each(|number| drop(fs::remove_file(path(folder, *number))));
-    sync_dir(folder).map(|()| Open { file, path: new, since: Instant::now(), synced: 0, written: 0 })
+    Ok(Open { file, path: new, since: Instant::now(), synced: 0, written: 0 })
 }

@@ -26,7 +26,7 @@ pub use backend::{Backend, Hosted};
 pub use budget::Budget;
 pub use compute::{Busy, Compute, allow_waiting, give_way};
 pub use deadline::within;
-pub use disk::{create_dir_durably, sync_dir};
+pub use disk::{create_dir_durably, create_dir_within, folder_of, ignore_absence, remove_durably, sync_dir};
 pub use mailbox::Mailbox;
 pub use meter::{Histogram, Meter};
 pub use outbox::{Parcel, Payload};

@@ -17,7 +17,9 @@ use super::Error;
 use super::Mongo;
 use super::disk::{At, damaged};
 use crate::model::Blob;
-use crate::runtime::{Compute, create_dir_durably, sync_dir};
+use crate::runtime::{
+    Compute, create_dir_durably, create_dir_within, folder_of, ignore_absence, remove_durably, sync_dir,
+};
 use crate::store::Result;
 
 const FOLDER: &str = "files";
@@ -144,17 +146,8 @@ impl Blobs {
             return mongo.remove_file(id).await;
         }
         let path = self.path(id);
-        let remove = move || ignore_absence(fs::remove_file(&path).and_then(|()| sync_dir(folder_of(&path)))).at(&path);
-        self.compute.run(remove).await?
+        self.compute.run(move || remove_durably(&path).at(&path)).await?
     }
-}
-
-fn ignore_absence(done: io::Result<()>) -> io::Result<()> {
-    done.or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().unwrap_or(path)
 }
 
 /// Dropping it leaves nothing behind. It waits for the disk, so it is for the compute pool.
@@ -207,11 +200,11 @@ impl BlobWriter<'_> {
                 .write_file(self.blob, |at| read_piece(self.file.as_file(), self.file.path(), self.blob, at))
                 .await;
         }
-        let (file, path) = (self.file, self.blobs.path(self.blob.id));
+        let (file, path, root) = (self.file, self.blobs.path(self.blob.id), self.blobs.root.clone());
         let keep = move || {
             let (folder, synced) = (folder_of(&path), file.as_file().sync_data());
-            let moved = synced.and_then(|()| create_dir_durably(folder)).and_then(|()| Ok(file.persist(&path)?));
-            moved.and_then(|_| sync_dir(folder)).at(&path)
+            let made = synced.and_then(|()| create_dir_within(folder_of(&root), folder));
+            made.and_then(|()| Ok(file.persist(&path)?)).and_then(|_| sync_dir(folder)).at(&path)
         };
         self.blobs.compute.run_slow(keep).await?
     }

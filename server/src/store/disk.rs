@@ -5,7 +5,7 @@ use std::path::Path;
 use std::{fmt, io};
 
 use super::{Error, Result};
-use crate::runtime::create_dir_durably;
+use crate::runtime::create_dir_within;
 
 /// Names the file in an I/O error.
 pub(super) trait At<T> {
@@ -28,7 +28,7 @@ pub(super) fn damaged(path: &Path, how: impl fmt::Display) -> Error {
 
 /// Makes the folder if need be, and holds it for as long as the file is open.
 pub(super) fn lock(folder: &Path, data_dir: &Path) -> Result<File> {
-    create_dir_durably(folder).at(folder)?;
+    create_dir_within(data_dir, folder).at(folder)?;
     let path = folder.join("LOCK");
     let file = File::create(&path).at(&path)?;
     match file.try_lock() {

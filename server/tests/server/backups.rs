@@ -3,11 +3,10 @@
 use std::fs;
 use std::path::Path;
 use std::process::Command;
-use std::sync::atomic::Ordering::Relaxed;
 
 use tempfile::TempDir;
 
-use crate::client::eventually;
+use crate::client::{Stop, eventually};
 use crate::facts::{Fact, Load, SETTINGS, command, verify};
 use crate::process::Process;
 
@@ -20,10 +19,9 @@ fn loaded(facts: usize, meanwhile: impl FnOnce(&Path, &Load)) -> (TempDir, Vec<F
     Load::prepare(&server);
     std::thread::scope(|threads| {
         threads.spawn(|| load.run(&server, 1));
+        let _stop = Stop(&load.is_over);
         eventually(|| load.facts.lock().unwrap().len() > facts);
-        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| meanwhile(folder.path(), &load)));
-        load.is_over.store(true, Relaxed);
-        outcome.unwrap();
+        meanwhile(folder.path(), &load);
     });
     (folder, load.facts.into_inner().unwrap())
 }

@@ -54,7 +54,7 @@ fn succeeds(status: u16) -> bool {
     status != 503
 }
 
-fn upload(client: &mut Client, server: SocketAddr, bytes: &[u8]) -> bool {
+pub fn upload(client: &mut Client, server: SocketAddr, bytes: &[u8]) -> bool {
     let Some(DataKind::StringsWithVersion(ticket)) = client.ok(request!(QueryResourceUploadInfo {})) else { panic!() };
     let form = [b"--B\r\nContent-Disposition: form-data; name=\"file\"\r\n\r\n", bytes, b"\r\n--B--\r\n"].concat();
     succeeds(

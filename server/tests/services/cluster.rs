@@ -269,11 +269,11 @@ fn writers_at_one_group_take_turns_and_a_slow_one_gets_its_own() {
                 }
             });
         }
+        let _stop = Stop(&is_over);
         eventually(|| next.load(Relaxed) > 1050);
         let (mut owner, before) = (Client::logged_in(node.tcp, 1), next.load(Relaxed));
         let answer = owner.call(request!(CreateGroupMembers { group_id, user_ids: Vec::from_iter(2..=101) }));
         let passed_by = next.load(Relaxed) - before;
-        is_over.store(true, Relaxed);
         assert!(code(&answer) == Code::OK && passed_by < 200, "{answer:?} after {passed_by} others");
     });
     assert_eq!(data(node, "GET /groups/members/page", "")["total"], next.into_inner() - 1000 + 101);

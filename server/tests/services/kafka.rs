@@ -13,7 +13,7 @@ use tempfile::TempDir;
 use turms_server::testing::TestServer;
 
 use crate::broker::Broker;
-use crate::client::{Client, eventually, to_user};
+use crate::client::{Client, Stop, eventually, to_user};
 use crate::http::{self, Exchange};
 use crate::process::Process;
 use crate::programs::free_port;
@@ -145,7 +145,6 @@ fn nothing_answered_is_lost_when_the_broker_is_paused_or_killed_or_we_are() {
                 }
             });
         }
-        // Also if a check fails.
         let _stop = Stop(&load.is_over);
         let mut me = Client::logged_in(server.tcp, 1);
         let mut chat = || me.send(to_user(2, &texts.next().unwrap()));
@@ -186,12 +185,4 @@ fn nothing_answered_is_lost_when_the_broker_is_paused_or_killed_or_we_are() {
         .map(|[_, _, json]| json.parse::<Value>().unwrap()["text"].to_string())
         .filter(|it| seen.insert(it.clone()));
     assert_eq!(Vec::from_iter(first_times), Vec::from_iter((0..33).map(|number| format!("\"{number}\""))));
-}
-
-struct Stop<'a>(&'a AtomicBool);
-
-impl Drop for Stop<'_> {
-    fn drop(&mut self) {
-        self.0.store(true, SeqCst);
-    }
 }

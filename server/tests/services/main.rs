@@ -21,6 +21,7 @@ mod back_ends;
 mod broker;
 mod cluster;
 mod disk;
+mod failing_disk;
 mod import;
 mod jwt;
 mod kafka;

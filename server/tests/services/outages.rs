@@ -139,15 +139,6 @@ impl<'a> Device<'a> {
     }
 }
 
-/// So that a failing test does not wait for its threads.
-struct Stop<'a>(&'a Load);
-
-impl Drop for Stop<'_> {
-    fn drop(&mut self) {
-        self.0.is_over.iter().for_each(|it| it.store(true, Relaxed));
-    }
-}
-
 #[test]
 fn nothing_answered_is_lost_or_doubled_no_cursor_skips_and_nobody_blocked_gets_through() {
     let (mongo, mut redis, load) = (Mongo::replica_set(3), Redis::single(), &Load::default());
@@ -175,7 +166,7 @@ fn nothing_answered_is_lost_or_doubled_no_cursor_skips_and_nobody_blocked_gets_t
         let chats =
             Vec::from_iter((1..=USERS).map(|user| threads.spawn(move || device(user, DeviceType::DESKTOP).chat())));
         let follows = Vec::from_iter((1..=3).map(|user| threads.spawn(move || device(user, DeviceType::IOS).follow())));
-        let _stop = Stop(load);
+        let _stop = load.is_over.each_ref().map(Stop);
         resumes("start");
 
         nodes.all[1].kill();

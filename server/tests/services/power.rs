@@ -1,9 +1,7 @@
-//! Losses of power, failing syncs, a full disk and a clock that jumps.
+//! Losses of power, and a clock that jumps.
 
-use std::fs;
 use std::path::Path;
-use std::process::Command;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, mpsc};
 use std::thread::scope;
 
@@ -13,18 +11,12 @@ use tempfile::TempDir;
 use turms_proto::*;
 
 use crate::client::*;
-use crate::disk::{Call, Fate, Rig};
-use crate::facts::{Fact, Load, SETTINGS, verify};
-use crate::process::{BINARY, Process};
+use crate::disk::{Call, Fate, Rig, is_in_tables};
+use crate::facts::{Load, SETTINGS, verify};
+use crate::process::Process;
 
-const EIO: i32 = 5;
-const ENOSPC: i32 = 28;
 /// Each later life of a store starts from what a loss of power has left of the one before.
 const LIVES: u64 = 3;
-
-fn is_in_tables(path: &Path) -> bool {
-    path.components().any(|it| it.as_os_str() == "tables")
-}
 
 /// Returns how many of the losses came during a sync of the tables, which is in a checkpoint or a compaction.
 fn lose_power(seed: u64, losses_in_a_life: usize, is_skipped: fn(&Path) -> bool) -> Result<usize, String> {
@@ -82,102 +74,6 @@ fn but_not_with_any_one_kind_of_sync_left_out() {
     ];
     for (number, is_skipped) in kinds.into_iter().enumerate() {
         assert!(lose_power(0, 25, is_skipped).is_err(), "kind {number}");
-    }
-}
-
-fn count(load: &Load) -> usize {
-    load.facts.lock().unwrap().len()
-}
-
-/// Runs the load while `trouble` does, and then until checkpoints and compactions have had to work again.
-fn recover(server: &Process, load: &Load, trouble: impl FnOnce()) {
-    scope(|threads| {
-        threads.spawn(|| load.run(server, 1));
-        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
-            trouble();
-            let users = || load.facts.lock().unwrap().iter().filter(|it| matches!(it, Fact::User(_))).count();
-            let before = users();
-            eventually(|| users() > before + 500);
-        }));
-        load.is_over.store(true, Relaxed);
-        outcome.unwrap_or_else(|_| panic!("{}", server.log()));
-    });
-}
-
-#[test]
-fn a_failed_sync_is_never_answered_with_success_and_reads_go_on() {
-    let (folder, remains, load) = (TempDir::new().unwrap(), TempDir::new().unwrap(), Load::default());
-    Load::prepare(&Process::start(folder.path(), SETTINGS));
-    // Of 256 syncs, how many fail.
-    let (share, is_last) = (Arc::new(AtomicUsize::new(0)), Arc::new(AtomicBool::new(false)));
-    let (mut random, knobs, target) =
-        (Rng::with_seed(1), (share.clone(), is_last.clone()), remains.path().join("data"));
-    let fails_compaction = Arc::new(AtomicBool::new(false));
-    let is_aimed = fails_compaction.clone();
-    let rig = Rig::new(folder, move |sync, platter| {
-        if is_aimed.load(Relaxed) && sync.thread.starts_with("fjall") {
-            return Fate::Failed(ENOSPC);
-        }
-        if knobs.1.swap(false, Relaxed) {
-            platter.lose_power(&target, &mut random);
-        }
-        if random.usize(..256) < knobs.0.load(Relaxed) {
-            Fate::Failed([EIO, ENOSPC][random.usize(..2)])
-        } else {
-            Fate::Done
-        }
-    });
-    let server = rig.start(SETTINGS);
-    let mut reader = Client::tcp(server.tcp).on(1, DeviceType::IOS);
-    recover(&server, &load, || {
-        share.store(16, Relaxed);
-        eventually(|| count(&load) > 2000);
-        fails_compaction.store(true, Relaxed);
-        eventually(|| server.log().contains("after a failed compaction"));
-        fails_compaction.store(false, Relaxed);
-        share.store(256, Relaxed);
-        assert_eq!(reader.try_send(to_user(2, "never")), Code::SERVER_UNAVAILABLE);
-        assert!(!reader.query(private()).is_empty());
-        share.store(0, Relaxed);
-    });
-    is_last.store(true, Relaxed);
-    reader.send(to_user(2, "last"));
-    verify(remains.path(), &load.facts.lock().unwrap()).unwrap();
-}
-
-#[test]
-fn on_a_full_disk_writes_are_refused_and_reads_go_on_until_there_is_room() {
-    for reserve in ["turms.health-check.disk.min-free-bytes=0", "turms.health-check.disk.min-free-bytes=8000000"] {
-        let (folder, load, mut command) = (TempDir::new().unwrap(), Load::default(), Command::new("unshare"));
-        let script = r#"mkdir data && mount -t tmpfs -o size=96m disk data && exec "$0" "$@""#;
-        let settings = [SETTINGS, &[reserve, "turms.health-check.check-interval-seconds=1"]].concat();
-        let server = Process::start_as(command.args(["-rm", "sh", "-c", script, BINARY]), folder.path(), &settings);
-        let data = Path::new("/proc").join(server.child.id().to_string()).join("cwd/data");
-        Load::prepare(&server);
-        recover(&server, &load, || {
-            eventually(|| count(&load) > 1000);
-            let mut ballast = fs::File::create(data.join("ballast")).unwrap();
-            let mut reader = Client::tcp(server.tcp).on(1, DeviceType::IOS);
-            let large = CreateMessageRequest { records: vec![vec![7; 10_000].into()], ..to_user(2, "large") };
-            eventually(|| {
-                let _ = std::io::copy(&mut std::io::repeat(0), &mut ballast);
-                reader.try_send(large.clone()) == Code::SERVER_UNAVAILABLE
-            });
-            if !reserve.ends_with("=0") {
-                eventually(|| server.admin.call("GET /ready", "").0 == 503);
-                ballast.set_len(ballast.metadata().unwrap().len() - (4 << 20)).unwrap();
-                assert_eq!(
-                    code(&reader.call(request!(UpdateUser { name: ByteString::from("x") }))),
-                    Code::SERVER_UNAVAILABLE
-                );
-            }
-            assert!(!Client::logged_in(server.tcp, 1).query(private()).is_empty());
-            ballast.set_len(0).unwrap();
-        });
-        crate::process::signal(&server.child, "STOP");
-        let copy = TempDir::new().unwrap();
-        crate::programs::run(copy.path(), &format!("cp -a {} data", data.display()));
-        verify(copy.path(), &load.facts.lock().unwrap()).unwrap();
     }
 }
 

@@ -11,7 +11,7 @@ use quick_cache::sync::Cache;
 use super::change::decode_message;
 use super::entry::{self, Checksum, Entry};
 use super::{At, damaged, unavailable};
-use crate::runtime::sync_dir;
+use crate::runtime::{remove_durably, sync_dir};
 use crate::store::{Error, Located, Result};
 
 const MAX_OPEN_FILES: usize = 64;
@@ -80,7 +80,7 @@ impl Segments {
         while let (start, Some(end)) = self.locate(0)
             && end <= offset
         {
-            fs::remove_file(self.path(start)).and_then(|()| sync_dir(&self.folder)).at(&self.path(start))?;
+            remove_durably(&self.path(start)).at(&self.path(start))?;
             self.starts.write().remove(0);
             self.open_files.remove(&start);
         }

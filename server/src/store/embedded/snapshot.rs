@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use super::vetting::is_journal;
 use super::{At, folder, unavailable};
-use crate::runtime::{create_dir_durably, sync_dir};
+use crate::runtime::{create_dir_durably, folder_of, sync_dir};
 use crate::store::{Result, blobs};
 
 const MAX_ATTEMPTS: usize = 1000;
@@ -73,7 +73,7 @@ pub(in crate::store) fn copy(data_dir: &Path, target: &Path, mut on_progress: im
             copied += count;
             on_progress(copied, total, "bytes of the log and the tables");
         }
-        copy.sync_all().and_then(|()| sync_dir(new.parent().unwrap_or(target))).at(&new)?;
+        copy.sync_all().and_then(|()| sync_dir(folder_of(&new))).at(&new)?;
     }
     Ok(())
 }

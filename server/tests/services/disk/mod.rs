@@ -130,9 +130,14 @@ impl Platter {
 }
 
 /// A sync, with the name of the thread that makes it.
+#[derive(Clone)]
 pub struct Call {
     pub path: PathBuf,
     pub thread: String,
+}
+
+pub fn is_in_tables(path: &Path) -> bool {
+    path.components().any(|it| it.as_os_str() == "tables")
 }
 
 /// What becomes of a sync.
