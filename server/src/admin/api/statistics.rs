@@ -120,16 +120,16 @@ fn bucket_of(buckets: &[Range<Millis>], date: Millis) -> Option<usize> {
 }
 
 async fn count(call: &Call, counted: Counted, buckets: &[Range<Millis>]) -> Result<Vec<usize>> {
-    let criteria = Criteria::new(&super::messages::fields(), &call.query)?;
     let (subject, result): (Distinct, fn(usize, usize) -> usize) = match counted {
         Counted::Users(date) => return count_records(call, date, buckets).await,
         Counted::Groups(date) => return count_records(call, date, buckets).await,
-        Counted::Sent if buckets == [ALL_TIME] && criteria.admit_all() => {
-            return Ok(vec![call.service.store.message_total().await?]);
-        }
         Counted::Sent => (|_| None, |all, _| all),
         Counted::Messages(subject, result) => (subject, result),
     };
+    let criteria = Criteria::new(&super::messages::fields(), &call.query)?;
+    if matches!(counted, Counted::Sent) && buckets == [ALL_TIME] && criteria.admit_all() {
+        return Ok(vec![call.service.store.message_total().await?]);
+    }
     let Some((first, last)) = buckets.first().zip(buckets.last()) else { return Ok(Vec::new()) };
     let mut tallies = vec![(0, HashSet::new()); buckets.len()];
     let mut audit = call.service.store.audit(AuditScope::All, first.start..last.end, false);

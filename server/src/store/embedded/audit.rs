@@ -71,7 +71,7 @@ impl Rest {
                     let runs = reader.feed(*owner, &best::times(&window))?;
                     best.collect(runs, &window, |posting| Ok(posting.is(side) && !posting.is(flag::CHANGE)))?;
                 }
-                let last = best.last().filter(|_| best.is_full());
+                let last = best.cutoff();
                 for position in best.into_positions() {
                     messages.extend(lens.read(position.offset)?);
                 }

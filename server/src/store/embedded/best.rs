@@ -76,12 +76,13 @@ impl Best {
         Ok(())
     }
 
-    pub(super) fn is_full(&self) -> bool {
-        self.ranks.len() == self.limit
-    }
-
-    pub(super) fn last(&self) -> Option<Position> {
-        self.ranks.peek().map(|rank| self.orient(*rank)).map(|(time, offset)| Position { time, offset })
+    /// The last one, once it has as many as it may take.
+    pub(super) fn cutoff(&self) -> Option<Position> {
+        self.ranks
+            .peek()
+            .filter(|_| self.ranks.len() == self.limit)
+            .map(|rank| self.orient(*rank))
+            .map(|(time, offset)| Position { time, offset })
     }
 
     pub(super) fn absorb(&mut self, other: Self) {

@@ -54,7 +54,7 @@ impl Reader {
             let joined = owner.group().and_then(|id| groups.binary_search_by_key(&id, |it| it.group_id).ok());
             let since = joined.map_or(log_start, |place| groups[place].since.max(log_start));
             // With a full page, a group that was joined after its end needs no seek.
-            let window = start.position.max(since)..best.last().filter(|_| best.is_full()).unwrap_or(end.position);
+            let window = start.position.max(since)..best.cutoff().unwrap_or(end.position);
             if window.is_empty() {
                 continue;
             }
@@ -70,7 +70,7 @@ impl Reader {
             })?;
         }
         // A message may prove to be erased only when it is read, so a page can be short although more follow.
-        let last = best.last().filter(|_| best.is_full());
+        let last = best.cutoff();
         let (mut page, next) = fill(&mut lens, best, size)?;
         let next = next.or(last.map(|last| Position { offset: last.offset + 1, ..last }));
         page.has_more = next.is_some();
@@ -115,7 +115,7 @@ impl Reader {
             if !lens.is_visible(&latest.posting())? {
                 let (mut best, window) = (Best::new(1, NEWEST_FIRST), self.progress().expiry..latest.position);
                 best.collect(self.talk(Some(&overview), party, &window)?, &window, |it| lens.is_visible(it))?;
-                queue.extend(best.last().map(|position| (Latest { position, flags: 0 }, party)));
+                queue.extend(best.cutoff().map(|position| (Latest { position, flags: 0 }, party)));
             } else if latest.position < end {
                 if !has_room {
                     return Ok(Page { entries, has_more: true });

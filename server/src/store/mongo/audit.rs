@@ -21,6 +21,11 @@ const COUNTED_AT_ONCE: i32 = 50_000;
 /// About what a note takes.
 const NOTE_BYTES: usize = 256;
 
+/// A filter on a row's flags.
+fn unerased(side: i32) -> Document {
+    doc! {"$bitsAllSet": side, "$bitsAllClear": flag::ERASED}
+}
+
 pub(in crate::store) struct Audit<'a> {
     driver: &'a Mongo,
     scope: AuditScope,
@@ -66,9 +71,7 @@ impl<'a> Audit<'a> {
         let step = move |mut reader: Reader| async move {
             let mut picks = Vec::new();
             for (mut filter, index, side) in sources {
-                filter.extend(
-                    doc! {"_id": window.clone(), "flags": {"$bitsAllSet": side, "$bitsAllClear": flag::ERASED}},
-                );
+                filter.extend(doc! {"_id": window.clone(), "flags": unerased(side)});
                 picks.append(
                     &mut reader.pick(filter, Order { index, field: "_id", newest_first }, CHUNK_MESSAGES).await?,
                 );
@@ -130,9 +133,8 @@ impl Mongo {
         }
         let (mut total, mut after) = (0, i64::MIN);
         loop {
-            let flags = doc! {"$bitsAllSet": flag::RECEIVED, "$bitsAllClear": flag::ERASED};
             let pipeline = vec![
-                doc! {"$match": {"_id": {"$gt": after}, "flags": flags}},
+                doc! {"$match": {"_id": {"$gt": after}, "flags": unerased(flag::RECEIVED)}},
                 doc! {"$sort": {"_id": 1}},
                 doc! {"$limit": COUNTED_AT_ONCE},
                 doc! {"$group": {"_id": null, "count": {"$sum": 1}, "last": {"$max": "$_id"}}},

@@ -196,6 +196,23 @@ fn a_chosen_id_is_taken_once_and_never_generated() {
     assert_eq!(next.id, id::next(ahead, 0));
 }
 
+/// MongoDB counts 50,000 rows at a time.
+#[test]
+fn the_total_of_many_messages_is_exact() {
+    let fixture = Fixture::new(Limits::default());
+    let store = fixture.open_either();
+    block_on(async {
+        for (batches, total) in [(100, 50_000), (1, 50_500)] {
+            for _ in 0..batches {
+                let receipts =
+                    store.commit_all((0..500).map(|_| Batch::Message(draft(1, Party::Group(2), ""))).collect());
+                assert!(receipts.await.iter().all(Result::is_ok));
+            }
+            assert_eq!(store.message_total().await, Ok(total));
+        }
+    });
+}
+
 #[test]
 fn retention_erases_exactly_the_older_messages_and_their_files_and_keeps_the_records() {
     let (fixture, role) = (Fixture::new(TINY), UserRole { id: 7, ..UserRole::default() });
