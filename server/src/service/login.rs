@@ -143,9 +143,9 @@ impl Service {
                 // Not by `save`: the password is the same, so the other devices keep their tokens.
                 tx.records.put(&User { password: upgraded.clone(), ..present }).await?;
             }
-            match login.wants_resume_token {
-                true => admission.resume_token = Some(tx.issue_token(user, device).await?),
-                false => tx.revoke_tokens(user, &[device]).await?,
+            tx.revoke_tokens(user, if may_displace { &rivals } else { std::slice::from_ref(&device) }).await?;
+            if login.wants_resume_token {
+                admission.resume_token = Some(tx.issue_token(user, device).await?);
             }
             if tx.commit_without_sweep().await? {
                 return Ok(admission);
