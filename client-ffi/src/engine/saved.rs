@@ -29,7 +29,7 @@ struct Saved {
 
 impl Engine {
     pub fn save(&self, now: Now) -> Result<Vec<u8>> {
-        let Account { login, token } = match (&self.phase, &self.account) {
+        let Account { login, token, .. } = match (&self.phase, &self.account) {
             (Phase::Closed, _) => return Err(Error::Closed),
             (_, Some(account)) if self.login.is_none() => account,
             _ => return Err(Error::NotLoggedIn),
@@ -78,7 +78,8 @@ impl Engine {
         self.keys.restore(saved.keys);
         let (user_id, device_type, password) = (saved.user_id, DeviceType(saved.device_type), password.map(Into::into));
         let login = CreateSessionRequest { user_id, device_type, password, ..Default::default() };
-        self.start(now, Account { login, token: saved.token });
+        // The process that saved it may have left one on its way.
+        self.start(now, Account { login, token: saved.token, stray_logins: 1, displacement: None });
         Ok(())
     }
 }

@@ -33,9 +33,14 @@ pub(super) enum Phase {
     Closed,
 }
 
+#[derive(Default)]
 pub(super) struct Account {
     pub login: CreateSessionRequest,
     pub token: Option<Token>,
+    /// Each has left and was never answered, so it may yet arrive and displace our own session.
+    pub stray_logins: u32,
+    /// How the session was displaced, while the token is tried to learn by whom.
+    pub displacement: Option<Error>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -48,7 +53,8 @@ impl Account {
     /// A token that died early was revoked, perhaps by a login elsewhere. The password must not take that back.
     fn request(&mut self, now: Now) -> RequestKind {
         let login = self.login.clone();
-        self.token.take_if(|token| token.expiry_date <= now.date && login.password.is_some());
+        self.token
+            .take_if(|token| token.expiry_date <= now.date && login.password.is_some() && self.displacement.is_none());
         RequestKind::CreateSession(CreateSessionRequest {
             version: PROTOCOL_VERSION,
             password: login.password.clone().filter(|_| self.token.is_none()),
@@ -57,6 +63,17 @@ impl Account {
             asks_for_sync: true,
             ..login
         })
+    }
+
+    /// Whether one of our own logins may have displaced us. Another device's would have revoked the token.
+    fn doubts(&mut self, cause: &Error) -> bool {
+        let is_displaced =
+            matches!(cause, Error::SessionClosed { status: CloseStatus::DISCONNECTED_BY_OTHER_DEVICE, .. });
+        let is_doubtful = is_displaced && self.token.is_some() && self.stray_logins > 0;
+        if is_doubtful {
+            (self.stray_logins, self.displacement) = (self.stray_logins - 1, Some(cause.clone()));
+        }
+        is_doubtful
     }
 }
 
@@ -83,7 +100,7 @@ impl Engine {
             self.output.forget_messages();
         }
         self.login = Some(call);
-        self.start(now, Account { login, token: None });
+        self.start(now, Account { login, ..Account::default() });
         Ok(call)
     }
 
@@ -108,7 +125,14 @@ impl Engine {
         self.connect(now);
     }
 
+    fn abandon_login(&mut self) {
+        if let (Some(account), Phase::Connecting { login: None, .. }) = (&mut self.account, &self.phase) {
+            account.stray_logins = account.stray_logins.saturating_add(1);
+        }
+    }
+
     pub(super) fn connect(&mut self, now: Now) {
+        self.abandon_login();
         let Some(request) = self.account.as_mut().map(|account| account.request(now)) else { return };
         let ((call, login), deadline) = (self.encode(request), now.instant + self.config.connect_timeout);
         (self.attempts, self.has_sync) = (self.attempts + 1, false);
@@ -129,6 +153,7 @@ impl Engine {
 
     pub(super) fn open(&mut self, now: Now) {
         self.phase = Phase::Open { since: now.instant };
+        self.account.iter_mut().for_each(|account| account.displacement = None);
         self.next_heartbeat = now.instant + self.config.heartbeat_interval;
         for send in self.outbox.restart(now, self.has_sync) {
             self.finish_send(send, Err(Error::Unconfirmed));
@@ -151,8 +176,14 @@ impl Engine {
 
     /// The connection, or the attempt at one, is over.
     pub(super) fn lose(&mut self, now: Now, cause: Error) {
-        if self.login.is_some() || self.logout.is_some() || !may_pass(&cause) {
+        let is_awaited = self.login.is_some() || self.logout.is_some();
+        let Some(account) = self.account.as_mut().filter(|_| !is_awaited) else { return self.stop(cause) };
+        if !may_pass(&cause) && !account.doubts(&cause) {
+            let cause = account.displacement.take().unwrap_or(cause);
             return self.stop(cause);
+        }
+        if !matches!(cause, Error::Refused { .. } | Error::SessionClosed { .. }) {
+            self.abandon_login();
         }
         let steady = STEADY_BACKOFFS * self.config.min_backoff;
         if matches!(self.phase, Phase::Open { since } if now.instant - since >= steady) {

@@ -160,6 +160,29 @@ fn the_backoff_doubles_with_jitter_and_heeds_hints() {
 }
 
 #[test]
+fn a_displacement_is_doubted_once_for_each_login_that_was_abandoned() {
+    let displace = |rig: &mut Rig| {
+        let close_status = Some(CloseStatus::DISCONNECTED_BY_OTHER_DEVICE.0);
+        rig.receive(TurmsNotification { close_status, ..Default::default() });
+        rig.engine.state()
+    };
+    let mut rig = Rig::online(true);
+    rig.cut();
+    rig.wait();
+    assert_eq!(rig.sent().len(), 1);
+    rig.engine.handle_hint(rig.now, Hint::NetworkChanged);
+    assert_eq!(rig.sent().len(), 1);
+    rig.reconnect(true);
+    for _ in 0..2 {
+        assert_eq!(displace(&mut rig), State::Offline);
+        // Though the token has expired, the password must not take the place back.
+        rig.pass(Duration::from_secs(1000));
+        assert_eq!(rig.accept(true).password, None);
+    }
+    assert_eq!(displace(&mut rig), State::LoggedOut);
+}
+
+#[test]
 fn the_token_replaces_the_password_until_it_expires() {
     let mut rig = Rig::online(true);
     let login = rig.reconnect(true);

@@ -89,6 +89,35 @@ fn it_does_not_fight_another_login_whether_it_was_online_or_not() {
 }
 
 #[test]
+fn nor_after_a_resume_nor_one_on_a_type_of_device_that_excludes_its_own() {
+    let server = start(&["turms.gateway.simultaneous-login.strategy=ALLOW_ONE_DEVICE_FOR_ALL_DEVICE_TYPES_ONLINE"]);
+    for device in [DeviceType::DESKTOP, DeviceType::IOS] {
+        let saved = log_in(&url(&server), 1, Config::default()).save().unwrap();
+        let [first, second] = [(); 2].map(|()| Client::new(&url(&server), Config::default()).unwrap());
+        first.resume(&saved, Some(PASSWORD)).unwrap();
+        send_numbers(&first, 2, 1);
+        wait(second.login(1, Some(PASSWORD), device)).unwrap();
+        let cause = why_logged_out(&first);
+        assert!(matches!(cause, Error::SessionClosed { status: CloseStatus::DISCONNECTED_BY_OTHER_DEVICE, .. }));
+        first.resume(&saved, None).unwrap();
+        assert!(matches!(why_logged_out(&first), Error::Refused { code: Code::LOGIN_AUTHENTICATION_FAILED, .. }));
+        send_numbers(&second, 2, 1);
+    }
+}
+
+#[test]
+fn of_two_copies_of_one_saved_state_one_gives_up() {
+    let server = start(&[]);
+    let saved = log_in(&url(&server), 1, Config::default()).save().unwrap();
+    let [first, second] = [(); 2].map(|()| Client::new(&url(&server), Config::default()).unwrap());
+    first.resume(&saved, None).unwrap();
+    send_numbers(&first, 2, 1);
+    second.resume(&saved, None).unwrap();
+    assert!(matches!(why_logged_out(&first), Error::SessionClosed { .. }));
+    send_numbers(&second, 2, 1);
+}
+
+#[test]
 fn an_app_that_is_behind_loses_nothing_and_its_calls_go_on() {
     let server = start(&[]);
     let alice = log_in(&url(&server), 1, Config::default());

@@ -131,6 +131,37 @@ fn run(faults: usize, seed: u64) {
 }
 
 #[test]
+fn its_own_login_that_comes_late_does_not_log_it_out() {
+    let (server, listener) = (start(&[]), TcpListener::bind("127.0.0.1:0").unwrap());
+    let slow_url = format!("tcp://{}", listener.local_addr().unwrap());
+    let saved = log_in(&url(&server), 1, Config::default()).save().unwrap();
+    let client = Client::new(&slow_url, Config::default()).unwrap();
+    client.resume(&saved, None).unwrap();
+    // Two logins are held back, and their connections cut.
+    let late_logins = [(); 2].map(|()| {
+        let mut login = vec![0; 1000];
+        let length = listener.accept().unwrap().0.read(&mut login).unwrap();
+        login[..length].to_vec()
+    });
+    let address = server.tcp();
+    thread::spawn(move || {
+        for (client, server) in listener.incoming().flatten().map(|it| (it, TcpStream::connect(address).unwrap())) {
+            pipe(client.try_clone().unwrap(), server.try_clone().unwrap());
+            pipe(server, client);
+        }
+    });
+    let next_cause = || next(&client, |event| if let Event::State(_, cause) = event { cause } else { None });
+    let send = || wait(client.request(Target::User(2).message("hi"))).unwrap();
+    for login in late_logins {
+        send();
+        let mut late = TcpStream::connect(address).unwrap();
+        late.write_all(&login).unwrap();
+        while !matches!(next_cause(), Error::SessionClosed { .. }) {}
+    }
+    send();
+}
+
+#[test]
 fn through_sixty_faults() {
     run(60, 1);
 }
