@@ -15,6 +15,8 @@ fn short_of_memory_it_sheds_refuses_and_recovers_by_itself() {
     let folder = TempDir::new().unwrap();
     let settings = [
         "turms.health-check.memory.limit-bytes=64000000",
+        // With a debug build's code, the memory of one Argon2 hash would pass that limit.
+        "turms.security.password.admin-password-encoding-algorithm=SALTED_SHA256",
         "turms.health-check.check-interval-seconds=2",
         "turms.gateway.client-api.max-request-size-bytes=60000000",
     ];
